@@ -1,0 +1,31 @@
+import type { ChatCalls, ChatTopics } from '../../shared/ipc/chat'
+import type { EngineSignals, StoreProblem } from '../../shared/ipc/engine'
+import type { HistoryTopics } from '../../shared/ipc/history'
+import type { InboxCalls, InboxTopics } from '../../shared/ipc/inbox'
+import type { Result } from '../../shared/result'
+import type { HistoryEngineCalls } from '../history/contract'
+
+export type OpenRequest = { folder: string; secretKey: Uint8Array }
+
+/** What only the main process may ask of the engine's thread. */
+export type ControlCalls = {
+  /** Opens this owner's database in the folder, closing any other. The engine wipes its copy of the key on closing. */
+  open(args: OpenRequest): Result<null, StoreProblem>
+  /** The whole list, as `parseRelayUrl` spells them. */
+  setRelays(args: { urls: string[] }): void
+  /** The computer woke, or its network changed. */
+  wake(args: Record<string, never>): void
+  close(args: Record<string, never>): void
+}
+
+export type FeatureCalls = InboxCalls & HistoryEngineCalls & ChatCalls
+export type EngineCalls = ControlCalls & FeatureCalls
+export type EngineTopics = InboxTopics & HistoryTopics & ChatTopics
+export type EngineMessages = EngineTopics & EngineSignals
+export type Publish = <Name extends keyof EngineMessages>(name: Name, value: EngineMessages[Name]) => void
+
+export type ToEngine = { serial: number; name: keyof EngineCalls; args: unknown }
+export type FromEngine =
+  | { serial: number; result: unknown }
+  | { serial: number; error: string }
+  | { name: keyof EngineMessages; value: unknown }

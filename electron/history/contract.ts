@@ -1,0 +1,1 @@
+export type HistoryEngineCalls = Record<never, never>

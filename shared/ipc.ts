@@ -1,0 +1,24 @@
+import type { ChatCalls, ChatTopics } from './ipc/chat'
+import type { HistoryCalls, HistoryTopics } from './ipc/history'
+import type { InboxCalls, InboxTopics } from './ipc/inbox'
+import type { SessionCalls, SessionTopics } from './ipc/session'
+
+/** All that the window can ask for. Each call takes one object, which a guard checks in the main process. */
+export type Calls = SessionCalls & InboxCalls & HistoryCalls & ChatCalls
+/** All that the window is told. Each message is the topic's whole current value. */
+export type Topics = SessionTopics & InboxTopics & HistoryTopics & ChatTopics
+
+export type ArgsOf<Call> = Call extends (args: infer Args) => unknown ? Args : never
+export type ResultOf<Call> = Call extends (args: never) => infer Answer ? Answer : never
+
+/** A map of calls, as seen from another process or thread. */
+export type Remote<Map> = { [Name in keyof Map]: (args: ArgsOf<Map[Name]>) => Promise<ResultOf<Map[Name]>> }
+/** A map of calls, as implemented. */
+export type Handlers<Map> = {
+  [Name in keyof Map]: (args: ArgsOf<Map[Name]>) => ResultOf<Map[Name]> | Promise<ResultOf<Map[Name]>>
+}
+
+/** `window.countersign`. `watch` calls the listener with the latest value, then with each change, until stopped. */
+export type Bridge = Remote<Calls> & {
+  watch<Name extends keyof Topics>(topic: Name, listener: (value: Topics[Name]) => void): () => void
+}

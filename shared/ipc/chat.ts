@@ -1,0 +1,3 @@
+export type ChatCalls = Record<never, never>
+
+export type ChatTopics = Record<never, never>

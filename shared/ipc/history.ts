@@ -1,0 +1,3 @@
+export type HistoryCalls = Record<never, never>
+
+export type HistoryTopics = Record<never, never>

@@ -1,0 +1,3 @@
+export type SessionCalls = Record<never, never>
+
+export type SessionTopics = Record<never, never>

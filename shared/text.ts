@@ -1,0 +1,8 @@
+const SURROGATE_PAIRS = /[\ud800-\udbff][\udc00-\udfff]/g
+const encoder = new TextEncoder()
+
+export const codePointCount = (text: string): number => text.length - (text.match(SURROGATE_PAIRS)?.length ?? 0)
+export const byteCount = (text: string): number => encoder.encode(text).length
+
+export const grouped = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',')
+export const counted = (count: number, noun: string): string => `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`
