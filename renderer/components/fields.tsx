@@ -1,0 +1,134 @@
+import { useId, type ComponentProps, type KeyboardEvent, type ReactNode } from 'react'
+
+type FieldProps = {
+  label: string
+  /** Screen readers still read it. */
+  isLabelHidden?: boolean
+  description?: ReactNode
+  error?: string | null
+}
+
+type Control<Tag extends 'input' | 'textarea' | 'select'> = FieldProps &
+  Omit<ComponentProps<Tag>, 'onChange' | 'value'> & { value: string; onChange: (value: string) => void }
+
+type Wiring = { id: string; className: string; 'aria-invalid': boolean; 'aria-describedby': string | undefined }
+
+/** Escape hands the keyboard back to the shortcuts, and keeps what was typed. In a dialog it closes the dialog. */
+function leaveOnEscape(event: KeyboardEvent): void {
+  if (event.key !== 'Escape' || event.defaultPrevented || event.nativeEvent.isComposing) return
+  if (!(event.target instanceof HTMLElement) || event.target.closest('.dialog')) return
+  event.preventDefault()
+  event.target.blur()
+}
+
+function Field(props: FieldProps & { className?: string; children: (wiring: Wiring) => ReactNode }) {
+  const { label, isLabelHidden, description, error, className = '', children } = props
+  const id = useId()
+  const noteId = error || description ? `${id}-note` : undefined
+  return (
+    <div className={`field ${className}`} onKeyDown={leaveOnEscape}>
+      <label htmlFor={id} className={isLabelHidden ? 'visually-hidden' : undefined}>
+        {label}
+      </label>
+      {children({ id, className: 'input', 'aria-invalid': Boolean(error), 'aria-describedby': noteId })}
+      {error ? (
+        <p id={noteId} className="field-error" role="alert">
+          {error}
+        </p>
+      ) : (
+        description && (
+          <p id={noteId} className="field-description">
+            {description}
+          </p>
+        )
+      )}
+    </div>
+  )
+}
+
+export function TextField({
+  label,
+  isLabelHidden,
+  description,
+  error,
+  className,
+  onChange,
+  ...rest
+}: Control<'input'>) {
+  return (
+    <Field {...{ label, isLabelHidden, description, error, className }}>
+      {(wiring) => (
+        <input
+          dir="auto"
+          autoComplete="off"
+          spellCheck={false}
+          {...wiring}
+          {...rest}
+          onChange={(event) => onChange(event.target.value)}
+        />
+      )}
+    </Field>
+  )
+}
+
+export function TextArea({
+  label,
+  isLabelHidden,
+  description,
+  error,
+  className,
+  onChange,
+  ...rest
+}: Control<'textarea'>) {
+  return (
+    <Field {...{ label, isLabelHidden, description, error, className }}>
+      {(wiring) => (
+        <textarea
+          dir="auto"
+          spellCheck={false}
+          {...wiring}
+          {...rest}
+          onChange={(event) => onChange(event.target.value)}
+        />
+      )}
+    </Field>
+  )
+}
+
+/** Its children are `<option>` elements. */
+export function Select({ label, isLabelHidden, description, error, className, onChange, ...rest }: Control<'select'>) {
+  return (
+    <Field {...{ label, isLabelHidden, description, error, className }}>
+      {(wiring) => <select {...wiring} {...rest} onChange={(event) => onChange(event.target.value)} />}
+    </Field>
+  )
+}
+
+type ChoiceProps = Omit<ComponentProps<'input'>, 'onChange' | 'type'> & {
+  label: ReactNode
+  description?: ReactNode
+  onChange: (checked: boolean) => void
+}
+
+function Choice({ label, description, onChange, ...rest }: ChoiceProps & { type: 'checkbox' | 'radio' }) {
+  const id = useId()
+  return (
+    <div className="choice">
+      <input
+        id={id}
+        aria-describedby={description ? `${id}-note` : undefined}
+        {...rest}
+        onChange={(event) => onChange(event.target.checked)}
+      />
+      <label htmlFor={id}>{label}</label>
+      {description && (
+        <p id={`${id}-note`} className="field-description">
+          {description}
+        </p>
+      )}
+    </div>
+  )
+}
+
+export const Checkbox = (props: ChoiceProps) => <Choice type="checkbox" {...props} />
+export const Radio = (props: ChoiceProps) => <Choice type="radio" {...props} />

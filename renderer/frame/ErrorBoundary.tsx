@@ -1,0 +1,26 @@
+import { Component, type ReactNode } from 'react'
+import { messageOf } from '../../shared/result'
+import { Button } from '../components/Button'
+import { EmptyState } from '../components/EmptyState'
+
+type State = { message: string | null }
+
+export class ErrorBoundary extends Component<{ children: ReactNode }, State> {
+  override state: State = { message: null }
+
+  static getDerivedStateFromError = (error: unknown): State => ({ message: messageOf(error) })
+
+  override render(): ReactNode {
+    if (this.state.message === null) return this.props.children
+    return (
+      <EmptyState
+        icon="warning"
+        title="This could not be shown"
+        actions={<Button onClick={() => this.setState({ message: null })}>Try again</Button>}
+      >
+        <p role="alert">{this.state.message}</p>
+        <p>Your drafts and decisions are safe.</p>
+      </EmptyState>
+    )
+  }
+}

@@ -1,0 +1,19 @@
+import './styles/tokens.css'
+import './styles/base.css'
+import './styles/layout.css'
+import './components/components.css'
+import { createRoot } from 'react-dom/client'
+import { ErrorBoundary } from './frame/ErrorBoundary'
+import { Frame } from './frame/Frame'
+import { SessionGate } from './setup/SessionGate'
+
+const root = document.body.appendChild(document.createElement('div'))
+root.id = 'root'
+
+createRoot(root).render(
+  <ErrorBoundary>
+    <SessionGate>
+      <Frame />
+    </SessionGate>
+  </ErrorBoundary>,
+)

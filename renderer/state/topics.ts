@@ -1,0 +1,19 @@
+import { create } from 'zustand'
+import type { Topics } from '../../shared/ipc'
+import { bridge } from './bridge'
+
+const useTopics = create<Partial<Topics>>(() => ({}))
+const watched = new Set<keyof Topics>()
+
+/** A topic is watched from its first use on, so a screen that comes back has its value at once. */
+function ensureWatched(topic: keyof Topics): void {
+  if (watched.has(topic)) return
+  watched.add(topic)
+  bridge.watch(topic, (value) => useTopics.setState({ [topic]: value }))
+}
+
+/** The topic's latest value, or undefined until the first one arrives. */
+export function useTopic<Name extends keyof Topics>(topic: Name): Topics[Name] | undefined {
+  ensureWatched(topic)
+  return useTopics((topics) => topics[topic] as Topics[Name] | undefined)
+}
