@@ -1,22 +1,75 @@
-import { existsSync } from 'node:fs'
+// Bundles the console, the command and both libraries into dist/.
+import { existsSync, readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { build } from 'esbuild'
+import { ROOT } from './project.js'
 
-const node = {
-  bundle: true,
+/** @typedef {import('esbuild').BuildOptions} Bundle */
+
+/** @type {(entry: string, outfile: string) => Bundle} */
+const script = (entry, outfile) => ({
+  entryPoints: [entry],
+  outfile,
   platform: 'node',
   target: 'node20',
+  // An `import()` becomes a function that runs on first use, so a subcommand pays only for the code that it needs.
+  format: 'cjs',
+  supported: { 'dynamic-import': false },
+  // keytar and tiny-secp256k1 load binaries from their own folders; the last two are optional parts of ws.
   external: ['electron', 'keytar', 'tiny-secp256k1', 'bufferutil', 'utf-8-validate'],
+  // Names stay, so that a stack trace can be read.
+  minifySyntax: true,
+  minifyWhitespace: true,
+  lineLimit: 160,
+})
+
+/** @type {(entry: string, outfile: string, platform: 'node' | 'neutral') => Bundle} */
+const library = (entry, outfile, platform) => ({
+  entryPoints: [entry],
+  outfile,
+  platform,
+  target: 'es2023',
+  format: 'esm',
+  packages: 'external',
+})
+
+/** @type {Bundle} */
+const renderer = {
+  entryPoints: ['renderer/main.tsx', 'renderer/index.html'],
+  outdir: 'dist/renderer',
+  platform: 'browser',
+  target: 'chrome140',
+  format: 'esm',
+  // main.css still holds the styles of every lazy screen, so the page links that one file.
+  splitting: true,
+  chunkNames: 'chunks/[name]-[hash]',
+  loader: { '.html': 'copy', '.svg': 'file', '.png': 'file' },
+  define: { 'process.env.NODE_ENV': '"production"' },
+  minify: true,
 }
-const script = (entry, outfile) => ({ ...node, entryPoints: [entry], outfile, format: 'cjs' })
-const library = (entry, outfile) => ({ ...node, entryPoints: [entry], outfile, format: 'esm', packages: 'external' })
 
 const bundles = [
+  script('electron/main.ts', 'dist/electron/main.cjs'),
+  script('electron/preload.ts', 'dist/electron/preload.cjs'),
   script('electron/engine/worker.ts', 'dist/electron/engine.cjs'),
   script('electron/sync/check-worker.ts', 'dist/electron/check-worker.cjs'),
+  script('electron/platform/relay-process.ts', 'dist/electron/relay-process.cjs'),
   script('cli/main.ts', 'dist/cli/main.cjs'),
   script('cli/verify-worker.ts', 'dist/cli/verify-worker.cjs'),
-  library('agent/index.ts', 'dist/agent/index.js'),
-  { ...library('shared/commands/index.ts', 'dist/commands/index.js'), platform: 'neutral' },
-]
+  library('agent/index.ts', 'dist/agent/index.js', 'node'),
+  library('shared/commands/index.ts', 'dist/commands/index.js', 'neutral'),
+  renderer,
+].filter(({ entryPoints }) => /** @type {string[]} */ (entryPoints).every((entry) => existsSync(join(ROOT, entry))))
 
-await Promise.all(bundles.filter(({ entryPoints }) => existsSync(entryPoints[0])).map((bundle) => build(bundle)))
+// Chunks are named by their contents, so old ones would pile up.
+rmSync(join(ROOT, 'dist/renderer'), { recursive: true, force: true })
+const outcomes = await Promise.allSettled(
+  bundles.map((bundle) => {
+    const isCommand =
+      bundle.outfile === 'dist/cli/main.cjs' && !readFileSync(join(ROOT, 'cli/main.ts'), 'utf8').startsWith('#!')
+    const banner = isCommand ? { js: '#!/usr/bin/env node' } : {}
+    return build({ absWorkingDir: ROOT, bundle: true, logLevel: 'warning', banner, ...bundle })
+  }),
+)
+// esbuild has already printed each error.
+if (outcomes.some(({ status }) => status === 'rejected')) process.exit(1)
