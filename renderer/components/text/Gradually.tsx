@@ -1,0 +1,24 @@
+import { memo, startTransition, useEffect, useMemo, useState, type ReactNode } from 'react'
+import { chunks } from '../../../shared/collections'
+
+type Props<Item> = { items: Item[]; draw: (item: Item, index: number) => ReactNode }
+
+const BATCH = 80
+
+const Batch = memo(function Batch<Item>({ items, draw }: Props<Item>): ReactNode {
+  return <div className="text-batch">{items.map(draw)}</div>
+}) as <Item>(props: Props<Item>) => ReactNode
+
+/**
+ * Draws the first screenful at once and the rest between frames. Unlike a virtual list it ends with every row in the
+ * page, where a screen reader or a selection can reach it. `items` and `draw` must keep their identity.
+ */
+export function Gradually<Item>({ items, draw }: Props<Item>): ReactNode {
+  const batches = useMemo(() => chunks(items, BATCH), [items])
+  const [progress, setProgress] = useState({ batches, count: 1 })
+  const count = progress.batches === batches ? progress.count : 1
+  useEffect(() => {
+    if (count < batches.length) startTransition(() => setProgress({ batches, count: count + 2 }))
+  }, [batches, count])
+  return batches.slice(0, count).map((batch, i) => <Batch key={i} items={batch} draw={draw} />)
+}
