@@ -1,0 +1,113 @@
+import { once } from 'node:events'
+import { createServer, STATUS_CODES, type Server } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { WebSocketServer } from 'ws'
+import { isLoopbackHost } from '../shared/nostr/relay-url'
+import { Addresses, socketUrl, type Turnaway } from './addresses'
+import { Bridge } from './bridge'
+import { Hub } from './hub'
+import { DEFAULT_LIMITS, type Limits } from './limits'
+import { Session } from './session'
+import { EventStore } from './store'
+import { Wire } from './wire'
+
+export type RelayOptions = {
+  host: string
+  /** 0 picks a free port. */
+  port: number
+  dataFolder: string
+  /** The address that clients use, where a proxy stands in front. */
+  publicUrl?: string
+  /** Public keys in hex. Only they and the agents that they attest may connect. */
+  allowedOwners?: readonly string[]
+  limits?: Partial<Limits>
+  /** Hears of faults, never of an event's content. */
+  log?: (line: string) => void
+}
+
+export type RunningRelay = { url: string; close(): Promise<void> }
+
+const PURGE_EVERY_MS = 6 * 3_600_000
+const STOP_GRACE_MS = 2000
+
+/** Rejects with the system's error, `code` included, when the port is taken. */
+export async function startRelay(options: RelayOptions): Promise<RunningRelay> {
+  const { host, publicUrl, allowedOwners = [], log = console.error } = options
+  const isOpen = allowedOwners.length === 0
+  if (isOpen && (publicUrl || !isLoopbackHost(host)))
+    throw new Error('A relay that other computers can reach needs a list of allowed owners.')
+
+  const store = new EventStore(options.dataFolder)
+  const server = createServer({ headersTimeout: 10_000, requestTimeout: 30_000 })
+  try {
+    await once(server.listen(options.port, host), 'listening')
+  } catch (error) {
+    store.close()
+    throw error
+  }
+  const { port } = server.address() as AddressInfo
+  const hub = new Hub(store, { ...DEFAULT_LIMITS, ...options.limits }, isOpen ? undefined : new Set(allowedOwners), log)
+  const stopServing = serve(server, hub, new Addresses({ host, port, publicUrl, isOpen }))
+
+  const purge = (): void => {
+    try {
+      store.purge()
+    } catch (error) {
+      hub.fault(error)
+    }
+  }
+  purge()
+  const purging = setInterval(purge, PURGE_EVERY_MS)
+
+  let closing: Promise<void> | undefined
+  async function close(): Promise<void> {
+    clearInterval(purging)
+    await stopServing()
+    hub.commit()
+    store.close()
+  }
+  return { url: socketUrl(host, port), close: () => (closing ??= close()) }
+}
+
+/** Gives the function that stops serving. It lets answers under way finish, and then cuts whoever is left. */
+function serve(server: Server, hub: Hub, addresses: Addresses): () => Promise<void> {
+  const { limits } = hub
+  const sessions = new Set<Session>()
+  const sockets = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: limits.frameBytes })
+  const bridge = new Bridge(hub, addresses)
+  const busy = (): Turnaway | undefined =>
+    !server.listening || sessions.size >= limits.connections
+      ? { status: 503, message: 'relay: not taking connections just now' }
+      : undefined
+
+  // Room for HTTP requests, and for telling a socket over the limit why it is refused.
+  server.maxConnections = limits.connections + 1000
+  server.timeout = 60_000
+  server.on('error', (error) => hub.fault(error))
+  server.on('request', (request, response) => void bridge.serve(request, response))
+  server.on('upgrade', (request, stream, head) => {
+    const turnaway = addresses.turnaway(request) ?? busy()
+    if (turnaway) {
+      const { status, message } = turnaway
+      const answer = `HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\n\r\n${message}`
+      return void stream.on('error', () => undefined).end(answer, () => stream.destroy())
+    }
+    sockets.handleUpgrade(request, stream, head, (socket) => {
+      const session = new Session(new Wire(socket, stream, limits), hub, (url) => addresses.isOurs(request, url))
+      sessions.add(session)
+      socket.on('close', () => sessions.delete(session))
+    })
+  })
+
+  return async () => {
+    const closed = new Promise((resolve) => server.close(resolve))
+    const cutting = setTimeout(() => {
+      for (const { wire } of sessions) wire.socket.terminate()
+      server.closeAllConnections()
+    }, STOP_GRACE_MS)
+    await Promise.all([...sessions].map((session) => session.stop()))
+    server.closeIdleConnections()
+    await closed
+    clearTimeout(cutting)
+  }
+}

@@ -1,0 +1,51 @@
+import { nowSeconds } from '../shared/time'
+import { AUTHOR, term, type Query } from './filters'
+import { ADDRESSED_KINDS, CARRIED_KINDS, PERSONA_KIND } from './kinds'
+
+/** The `FROM` and `WHERE` of a statement whose rows, `hit`, are what a reader may see of one filter. */
+export type Selection = { sql: string; values: (string | number)[]; mayRepeat: boolean }
+
+/** Every public event and persona has this term, for filters that name only kinds. */
+export const ANY = '*'
+
+const LIST = '(SELECT value FROM json_each(?))'
+const SAME_EVENT = 'kind = hit.kind AND created_at = hit.created_at AND id = hit.id'
+
+const asJson = (values: Iterable<string | number>): string => JSON.stringify([...values])
+
+/** An `e`, `a` or `d` value names a handful of events, an author more, and an owner's `p` all of their drafts. */
+const breadth = (name: string): number => (name === 'p' ? 3 : name === 'h' ? 2 : name === AUTHOR ? 1 : 0)
+
+/** No value is spliced into the text, so the statements are few enough to keep prepared. */
+export function select(query: Query, reader: string): Selection {
+  const conditions: string[] = []
+  const values: Selection['values'] = []
+  const where = (condition: string, ...bound: Selection['values']): void => {
+    conditions.push(condition)
+    values.push(...bound)
+  }
+
+  const groups = [...query.terms].sort(([a], [b]) => breadth(a) - breadth(b))
+  const [leadName, lead] = (query.ids ? undefined : groups.shift()) ?? [ANY, new Set([ANY])]
+  if (query.ids) where('hit.id IN (SELECT unhex(value) FROM json_each(?))', asJson(query.ids))
+  else where(`hit.term IN ${LIST}`, asJson(lead))
+
+  const kinds = CARRIED_KINDS.filter((kind) => query.kinds?.has(kind) ?? true)
+  where(`hit.kind IN ${LIST}`, asJson(kinds))
+  where('hit.created_at BETWEEN ? AND ?', query.since, query.until)
+  where('(hit.hidden_at IS NULL OR hit.hidden_at > ?)', nowSeconds())
+  if (query.beforeId) where('(hit.created_at < ? OR hit.id > unhex(?))', query.until, query.beforeId)
+  for (const [, terms] of groups)
+    where(`EXISTS (SELECT 1 FROM postings WHERE term IN ${LIST} AND ${SAME_EVENT})`, asJson(terms))
+
+  const asRecipient = term('p', reader)
+  const isOwnMail = lead.size === 1 && lead.has(asRecipient) && kinds.every((kind) => ADDRESSED_KINDS.includes(kind))
+  if (!isOwnMail) {
+    const entitling = `iif(hit.kind = ${PERSONA_KIND}, ?, ?)`
+    const isEntitled = `EXISTS (SELECT 1 FROM postings WHERE term = ${entitling} AND ${SAME_EVENT})`
+    where(`(hit.is_public OR ${isEntitled})`, term(AUTHOR, reader), asRecipient)
+  }
+
+  const sql = `FROM ${query.ids ? 'events' : 'postings'} AS hit WHERE ${conditions.join(' AND ')}`
+  return { sql, values, mayRepeat: lead.size > 1 && leadName !== AUTHOR }
+}
