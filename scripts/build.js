@@ -1,8 +1,8 @@
 // Bundles the console, the command and both libraries into dist/.
-import { existsSync, readFileSync, rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { build } from 'esbuild'
-import { ROOT } from './project.js'
+import { manifest, ROOT } from './project.js'
 
 /** @typedef {import('esbuild').BuildOptions} Bundle */
 
@@ -30,7 +30,7 @@ const library = (entry, outfile, platform) => ({
   platform,
   target: 'es2023',
   format: 'esm',
-  packages: 'external',
+  external: Object.keys(manifest().dependencies),
 })
 
 /** @type {Bundle} */
@@ -54,6 +54,7 @@ const bundles = [
   script('electron/engine/worker.ts', 'dist/electron/engine.cjs'),
   script('electron/sync/check-worker.ts', 'dist/electron/check-worker.cjs'),
   script('electron/platform/relay-process.ts', 'dist/electron/relay-process.cjs'),
+  script('electron/identity/key-worker.ts', 'dist/electron/key-worker.cjs'),
   script('cli/main.ts', 'dist/cli/main.cjs'),
   script('cli/verify-worker.ts', 'dist/cli/verify-worker.cjs'),
   library('agent/index.ts', 'dist/agent/index.js', 'node'),
@@ -64,12 +65,7 @@ const bundles = [
 // Chunks are named by their contents, so old ones would pile up.
 rmSync(join(ROOT, 'dist/renderer'), { recursive: true, force: true })
 const outcomes = await Promise.allSettled(
-  bundles.map((bundle) => {
-    const isCommand =
-      bundle.outfile === 'dist/cli/main.cjs' && !readFileSync(join(ROOT, 'cli/main.ts'), 'utf8').startsWith('#!')
-    const banner = isCommand ? { js: '#!/usr/bin/env node' } : {}
-    return build({ absWorkingDir: ROOT, bundle: true, logLevel: 'warning', banner, ...bundle })
-  }),
+  bundles.map((bundle) => build({ absWorkingDir: ROOT, bundle: true, logLevel: 'warning', ...bundle })),
 )
 // esbuild has already printed each error.
 if (outcomes.some(({ status }) => status === 'rejected')) process.exit(1)

@@ -53,3 +53,17 @@ export function handOver(command, args, options) {
     })
   })
 }
+
+/**
+ * Resolves with the work's exit code, or prints its SetupError and resolves with 1.
+ * @param {() => number | Promise<number>} work
+ */
+export async function exitCodeOf(work) {
+  try {
+    return await work()
+  } catch (error) {
+    if (!(error instanceof SetupError)) throw error
+    console.error(`\n${error.message}`)
+    return 1
+  }
+}

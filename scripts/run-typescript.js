@@ -1,0 +1,24 @@
+// Builds the project, then runs a TypeScript script on Electron's Node, from the project's root.
+// Usage: run-typescript.js [--private-desktop] ENTRY [ARGUMENT]...
+import { basename, dirname, join } from 'node:path'
+import { build } from 'esbuild'
+import { ensureElectron } from '../cli/runtime/electron.js'
+import { exitCodeOf, handOver } from '../cli/runtime/programs.js'
+import './build.js'
+import { runOnPrivateDesktop } from './desktop/index.js'
+import { ROOT } from './project.js'
+
+const isPrivate = process.argv[2] === '--private-desktop'
+const [entry, ...args] = process.argv.slice(isPrivate ? 3 : 2)
+if (!entry) throw new Error('Name the script to run.')
+
+process.chdir(ROOT)
+// One folder below the root, like project.js, which finds the root from its own place.
+const outfile = join(ROOT, 'dist', `${basename(dirname(entry))}.js`)
+await build({ entryPoints: [entry], outfile, bundle: true, platform: 'node', format: 'esm', packages: 'external' })
+
+const script = ['--disable-warning=ExperimentalWarning', outfile, ...args]
+const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' }
+process.exitCode = await exitCodeOf(() =>
+  isPrivate ? runOnPrivateDesktop(script) : handOver(ensureElectron(ROOT), script, { env }),
+)
