@@ -1,0 +1,1 @@
+export const AgentCommands = (_: { agent: string }) => null

@@ -1,0 +1,1 @@
+export const CommandsScreen = () => <h1>Commands</h1>
