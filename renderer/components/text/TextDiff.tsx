@@ -4,6 +4,7 @@ import { persist } from 'zustand/middleware'
 import { diffTexts, plainRows, type Diff, type DiffRow } from '../../../shared/review/diff'
 import { foldRows, pairRows, type RowPair, type Section } from '../../../shared/review/diff-layout'
 import { counted, grouped } from '../../../shared/text'
+import { useShortcuts } from '../../shortcuts/shortcuts'
 import { DiffLine } from './DiffLine'
 import { Gradually } from './Gradually'
 import './text.css'
@@ -15,6 +16,8 @@ type Props = {
   after: string
   /** What the text is compared with, such as "against the draft you accepted on 3 March". */
   caption?: ReactNode
+  /** Set it on one diff of a screen, at most. */
+  hasShortcuts?: boolean
 }
 type Item = { row: DiffRow } | { pair: RowPair } | { fold: Section }
 
@@ -60,7 +63,15 @@ function Fold({ section }: { section: Section }): ReactNode {
   )
 }
 
-export function TextDiff({ label, before, after, caption }: Props): ReactNode {
+function DiffShortcuts({ toggleLayout, toggleWhole }: Record<'toggleLayout' | 'toggleWhole', () => void>): null {
+  useShortcuts('Diff', [
+    { key: 'v', label: 'Unified or side by side', run: toggleLayout },
+    { key: 'f', label: 'Full text', run: toggleWhole },
+  ])
+  return null
+}
+
+export function TextDiff({ label, before, after, caption, hasShortcuts }: Props): ReactNode {
   const { isSideBySide } = useLayout()
   const diff = useMemo(() => (before === null ? null : diffTexts(before, after)), [before, after])
   // Remembering which diff it was asked for means that the next draft opens on its changes again.
@@ -73,15 +84,13 @@ export function TextDiff({ label, before, after, caption }: Props): ReactNode {
     )
   }, [diff, after, isWhole, isSideBySide])
 
+  const toggleWhole = (): void => setWholeFor(isWhole ? null : diff)
+  const setLayout = (choice: boolean): void => {
+    setWholeFor(null)
+    useLayout.setState({ isSideBySide: choice })
+  }
   const layoutButton = (name: string, choice: boolean): ReactNode => (
-    <button
-      type="button"
-      aria-pressed={!isWhole && isSideBySide === choice}
-      onClick={() => {
-        setWholeFor(null)
-        useLayout.setState({ isSideBySide: choice })
-      }}
-    >
+    <button type="button" aria-pressed={!isWhole && isSideBySide === choice} onClick={() => setLayout(choice)}>
       {name}
     </button>
   )
@@ -96,9 +105,10 @@ export function TextDiff({ label, before, after, caption }: Props): ReactNode {
         </span>
         {diff && (
           <span className="diff-views">
+            {hasShortcuts && <DiffShortcuts toggleLayout={() => setLayout(!isSideBySide)} toggleWhole={toggleWhole} />}
             {layoutButton('Unified', false)}
             {layoutButton('Side by side', true)}
-            <button type="button" aria-pressed={isWhole} onClick={() => setWholeFor(isWhole ? null : diff)}>
+            <button type="button" aria-pressed={isWhole} onClick={toggleWhole}>
               Full text
             </button>
           </span>

@@ -1,0 +1,31 @@
+import * as z from 'zod/mini'
+import type { ArgsOf } from '../../shared/ipc'
+import { OUTCOMES, PAGE_LIMIT, QUERY_LIMIT, type HistoryCalls } from '../../shared/ipc/history'
+
+const nothing = z.strictObject({})
+const hex = z.string().check(z.regex(/^[0-9a-f]{64}$/))
+const version = z.strictObject({ agent: hex, version: hex })
+const filter = z.strictObject({
+  text: z.string().check(z.maxLength(QUERY_LIMIT)),
+  agent: z.nullable(hex),
+  outcome: z.nullable(z.enum([...OUTCOMES, 'conflict'])),
+  from: z.nullable(z.int()),
+  until: z.nullable(z.int()),
+})
+
+export const historyGuards: { [Name in keyof HistoryCalls]: z.ZodMiniType<ArgsOf<HistoryCalls[Name]>> } = {
+  searchHistory: z.strictObject({
+    filter,
+    offset: z.int().check(z.gte(0)),
+    limit: z.int().check(z.gte(0), z.lte(PAGE_LIMIT)),
+  }),
+  historyEntry: z.strictObject({ id: hex }),
+  historyAgents: nothing,
+  agentVersions: z.strictObject({ agent: hex }),
+  agentValues: version,
+  agentBlame: version,
+  cancelTransfer: nothing,
+  exportArchive: nothing,
+  exportReport: z.strictObject({ filter }),
+  importArchive: nothing,
+}

@@ -1,0 +1,1 @@
+export const AgentTimeline = ({ agent }: { agent: string }) => <div data-agent={agent} />

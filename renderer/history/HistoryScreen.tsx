@@ -1,0 +1,1 @@
+export const HistoryScreen = () => <h1>History</h1>
