@@ -5,7 +5,8 @@ export type Screen = (typeof SCREENS)[number]
 
 export const PASSPHRASE_MIN = 10
 
-export type Owner = { pubkey: string; storage: 'keychain' | 'passphrase'; needsBackup: boolean }
+/** `memory` is the demo's key, which is stored nowhere. */
+export type Owner = { pubkey: string; storage: 'keychain' | 'passphrase' | 'memory'; needsBackup: boolean }
 
 /** `emptied`: the keychain answers, but no longer holds this profile's key. */
 export type KeychainTrouble = 'locked' | 'missing' | 'emptied'

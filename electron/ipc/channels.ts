@@ -1,0 +1,8 @@
+/** The page asks once, as it loads, for the names of the calls and the topics so far. */
+export const HELLO_CHANNEL = 'hello'
+export const CALL_CHANNEL = 'call'
+export const TOPIC_CHANNEL = 'topic'
+
+export type Hello = { calls: string[]; topics: [name: string, value: unknown][] }
+/** Electron would log a thrown error and wrap its message, so a failure travels as a value. */
+export type Answer = { result: unknown } | { error: string }

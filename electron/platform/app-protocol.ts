@@ -1,0 +1,55 @@
+import { readFile } from 'node:fs/promises'
+import { extname, join } from 'node:path'
+import { protocol } from 'electron'
+import { RENDERER_FOLDER } from './bundle'
+
+const SCHEME = 'app'
+const HOST = 'countersign'
+export const PAGE_URL = `${SCHEME}://${HOST}/index.html`
+
+const CONTENT_TYPES: Record<string, string> = {
+  '.html': 'text/html; charset=utf-8',
+  '.js': 'text/javascript; charset=utf-8',
+  '.css': 'text/css; charset=utf-8',
+  '.svg': 'image/svg+xml',
+  '.png': 'image/png',
+}
+
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "img-src 'self'",
+  "worker-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join('; ')
+
+/** Names that do not begin with a dot and hold no escapes, so that no path can leave the folder. */
+const BUNDLE_PATH = /^(\/[\w-][\w.-]*)+$/
+
+/** Compares scheme and host, since Node gives every custom scheme the origin "null". */
+export function isAppUrl(text: string): boolean {
+  const url = URL.parse(text)
+  return url?.protocol === `${SCHEME}:` && url.host === HOST
+}
+
+/** Must run before the app is ready. */
+export function declareAppScheme(): void {
+  protocol.registerSchemesAsPrivileged([
+    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
+  ])
+}
+
+export function serveBundle(): void {
+  protocol.handle(SCHEME, async ({ url }) => {
+    const { pathname } = new URL(url)
+    const type = CONTENT_TYPES[extname(pathname)]
+    const isServed = type && isAppUrl(url) && BUNDLE_PATH.test(pathname)
+    const body = isServed && (await readFile(join(RENDERER_FOLDER, pathname)).catch(() => null))
+    if (!body) return new Response(null, { status: 404 })
+    const headers = { 'Content-Type': type, 'Content-Security-Policy': POLICY, 'X-Content-Type-Options': 'nosniff' }
+    return new Response(body, { headers })
+  })
+}

@@ -1,0 +1,18 @@
+import { join } from 'node:path'
+import { app } from 'electron'
+
+export const bundlePath = (name: string): string => join(__dirname, name)
+export const resourcePath = (name: string): string => join(__dirname, '../../resources', name)
+export const RENDERER_FOLDER = join(__dirname, '../renderer')
+
+/** The command line that starts this program again, on this profile. */
+export function launchCommand(flag: string): { program: string; args: string[] } {
+  const args = [
+    ...(app.isPackaged ? [] : [app.getAppPath()]),
+    `--user-data-dir=${app.getPath('userData')}`,
+    // Chromium refuses to start as root with its sandbox on.
+    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+    flag,
+  ]
+  return { program: process.execPath, args }
+}

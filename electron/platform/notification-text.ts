@@ -1,0 +1,27 @@
+import type { EngineSignals } from '../../shared/ipc/engine'
+import { counted } from '../../shared/text'
+
+const NAMES_SHOWN = 3
+const NAME_LIMIT = 40
+
+/** One line, with nothing in it that could hide or reorder the text around it. */
+function plainName(name: string): string {
+  const characters = [
+    ...name
+      .replace(/[\s\p{Cc}]+/gu, ' ')
+      .replace(/(?![\u200c\u200d])\p{Cf}/gu, '')
+      .trim(),
+  ]
+  return characters.slice(0, NAME_LIMIT).join('') + (characters.length > NAME_LIMIT ? '…' : '')
+}
+
+export function arrivalText({ count, names }: EngineSignals['arrivals']): { title: string; body: string } {
+  const distinct = [...new Set(names.map(plainName))].filter((name) => name !== '')
+  const others = distinct.length > NAMES_SHOWN ? ' and others' : ''
+  const about = distinct.length > 0 ? `About ${distinct.slice(0, NAMES_SHOWN).join(', ')}${others}` : ''
+  return { title: `${counted(count, 'new draft')} to review`, body: about }
+}
+
+/** Linux notification servers read a body as markup. */
+export const escapeMarkup = (text: string): string =>
+  text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')

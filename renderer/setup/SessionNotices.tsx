@@ -1,0 +1,82 @@
+import { lazy, Suspense, useState } from 'react'
+import { Banner } from '../components/Banner'
+import { Button } from '../components/Button'
+import { bridge } from '../state/bridge'
+import { navigate, usePlace } from '../state/navigation'
+import { useTopic } from '../state/topics'
+
+const BackupDialog = lazy(async () => ({ default: (await import('../settings/BackupDialog')).BackupDialog }))
+
+export function Notices() {
+  return useTopic('notices')?.map(({ id, text }) => (
+    <Banner
+      key={id}
+      tone="warning"
+      role="alert"
+      actions={
+        <Button size="small" onClick={() => void bridge.dismissNotice({ id })}>
+          Dismiss
+        </Button>
+      }
+    >
+      {text}
+    </Banner>
+  ))
+}
+
+function BuiltInRelayNotice() {
+  const relay = useTopic('settings')?.builtIn
+  const isInSettings = usePlace((place) => place.screen === 'settings')
+  if (!relay || isInSettings || relay.state === 'running' || relay.state === 'starting') return null
+  const actions = (
+    <>
+      <Button size="small" onClick={() => void bridge.startBuiltInRelay({})}>
+        Start relay
+      </Button>
+      <Button size="small" onClick={() => navigate({ screen: 'settings' })}>
+        Open Settings
+      </Button>
+    </>
+  )
+  return (
+    <Banner tone="warning" role="alert" title="The built-in relay is not running." actions={actions}>
+      {relay.problem ?? 'Agents cannot send drafts to it.'}
+    </Banner>
+  )
+}
+
+function BackupPrompt() {
+  const session = useTopic('session')
+  const [state, setState] = useState<'asking' | 'saving' | 'postponed'>('asking')
+  const isNeeded = session?.phase === 'ready' && session.owner.needsBackup
+  const actions = (
+    <>
+      <Button size="small" onClick={() => setState('saving')}>
+        Back up now
+      </Button>
+      <Button size="small" variant="quiet" onClick={() => setState('postponed')}>
+        Later
+      </Button>
+    </>
+  )
+  return (
+    <>
+      {isNeeded && state !== 'postponed' && (
+        <Banner title="Back up your new key." actions={actions}>
+          The keychain is no backup. Without the key, your drafts and history cannot be read.
+        </Banner>
+      )}
+      <Suspense>{state === 'saving' && <BackupDialog onClose={() => setState('asking')} />}</Suspense>
+    </>
+  )
+}
+
+export function SessionNotices() {
+  return (
+    <>
+      <Notices />
+      <BuiltInRelayNotice />
+      <BackupPrompt />
+    </>
+  )
+}

@@ -1,0 +1,132 @@
+import { useState, type ReactNode } from 'react'
+import type { KeychainTrouble, Session } from '../../shared/ipc/session'
+import { Banner } from '../components/Banner'
+import { Button } from '../components/Button'
+import { Npub } from '../components/Npub'
+import { bridge } from '../state/bridge'
+import { DiagnosticsButton } from './DiagnosticsButton'
+import { AskPassphrase } from './forms'
+import { KeyFlow } from './KeyFlow'
+import { RelayForm } from './RelayForm'
+import { Notices } from './SessionNotices'
+import './setup.css'
+
+const TROUBLES: Record<KeychainTrouble, { title: string; advice: string }> = {
+  locked: {
+    title: 'The keychain is locked',
+    advice: 'Unlock the keychain, or allow Countersign to use it, and try again.',
+  },
+  missing: {
+    title: 'No keychain was found',
+    advice:
+      'On Linux, start GNOME Keyring, KWallet or KeePassXC’s Secret Service, and try again. To do without one, restore your key and choose a passphrase.',
+  },
+  emptied: {
+    title: 'The keychain no longer holds your key',
+    advice:
+      'The entry was removed or changed, or this profile came from another computer. Restore the key from your backup, or paste it again.',
+  },
+}
+
+function Card({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <main className="setup">
+      <div className="setup-card stack">
+        <p className="setup-brand">Countersign</p>
+        <h1>{title}</h1>
+        <Notices />
+        {children}
+      </div>
+    </main>
+  )
+}
+
+const retryButton = (
+  <Button variant="primary" autoFocus onClick={() => void bridge.reopen({})}>
+    Try again
+  </Button>
+)
+
+/** Everything that can stand between the owner and the inbox. */
+export function SetupScreen({ session }: { session: Exclude<Session, { phase: 'opening' | 'ready' }> }) {
+  const [isChangingKey, setChangingKey] = useState(false)
+  const changeKey = (): void => setChangingKey(true)
+  const cancel = (): void => setChangingKey(false)
+
+  if (isChangingKey && 'pubkey' in session)
+    return (
+      <Card title="Restore your key">
+        <p>
+          This profile belongs to <Npub pubkey={session.pubkey} />.
+        </p>
+        <KeyFlow current={session.pubkey} start="paste" onCancel={cancel} />
+      </Card>
+    )
+
+  switch (session.phase) {
+    case 'no-key':
+      return (
+        <Card title="Start with your key">
+          <p>
+            Countersign shows you what your AI agents ask to become, and signs your answer. They encrypt their drafts to
+            your key, which stays in this computer’s keychain. There is no account.
+          </p>
+          <KeyFlow current={null} start="choose" />
+        </Card>
+      )
+    case 'no-relay':
+      return isChangingKey ? (
+        <Card title="Use another key">
+          <KeyFlow current={session.owner.pubkey} start="choose" onCancel={cancel} />
+        </Card>
+      ) : (
+        <Card title="Choose a relay">
+          <p>A relay holds your agents’ drafts until you read them. You can add more in Settings.</p>
+          <RelayForm isFirstRun />
+          <p className="setup-foot">
+            You are <Npub pubkey={session.owner.pubkey} />.{' '}
+            <Button variant="link" onClick={changeKey}>
+              Use another key
+            </Button>
+          </p>
+        </Card>
+      )
+    case 'needs-passphrase':
+      return (
+        <Card title="Unlock your key">
+          <p>
+            Give the passphrase for <Npub pubkey={session.pubkey} />. Until then, drafts wait on your relays.
+          </p>
+          <AskPassphrase label="Unlock" onSubmit={(passphrase) => bridge.unlock({ passphrase })}>
+            <Button onClick={changeKey}>Restore key</Button>
+          </AskPassphrase>
+        </Card>
+      )
+    case 'keychain-trouble':
+      return (
+        <Card title={TROUBLES[session.trouble].title}>
+          <p role="alert">{TROUBLES[session.trouble].advice}</p>
+          <div className="cluster">
+            {retryButton}
+            <Button onClick={changeKey}>Restore key</Button>
+          </div>
+          <p className="setup-foot">
+            This profile belongs to <Npub pubkey={session.pubkey} />. Nothing in it was changed, and new drafts wait on
+            your relays.
+          </p>
+        </Card>
+      )
+    case 'stopped':
+      return (
+        <Card title="The inbox cannot be opened">
+          <Banner tone="danger" role="alert">
+            {session.message}
+          </Banner>
+          <div className="cluster">
+            {retryButton}
+            <DiagnosticsButton />
+          </div>
+        </Card>
+      )
+  }
+}
