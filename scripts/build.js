@@ -2,6 +2,7 @@
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { build } from 'esbuild'
+import { writeLicenses } from './licenses.js'
 import { manifest, ROOT } from './project.js'
 
 /** @typedef {import('esbuild').BuildOptions} Bundle */
@@ -64,8 +65,18 @@ const bundles = [
 
 // Chunks are named by their contents, so old ones would pile up.
 rmSync(join(ROOT, 'dist/renderer'), { recursive: true, force: true })
-const outcomes = await Promise.allSettled(
-  bundles.map((bundle) => build({ absWorkingDir: ROOT, bundle: true, logLevel: 'warning', ...bundle })),
-)
+/** @type {(bundle: Bundle) => Promise<string[]>} */
+async function inputsAfterBuilding(bundle) {
+  const { metafile } = await build({
+    absWorkingDir: ROOT,
+    bundle: true,
+    logLevel: 'warning',
+    ...bundle,
+    metafile: true,
+  })
+  return Object.keys(metafile.inputs)
+}
+
+const outcomes = await Promise.allSettled(bundles.map(inputsAfterBuilding))
 // esbuild has already printed each error.
-if (outcomes.some(({ status }) => status === 'rejected')) process.exit(1)
+writeLicenses(outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? outcome.value : process.exit(1))))

@@ -1,4 +1,4 @@
-// Installs what is missing. `--tests` adds the private desktop's programs and `--package` the archivers.
+// Installs what is missing. `--tests` adds the private desktop's programs and `--package` the archiver.
 // It runs on a fresh clone, so neither it nor what it imports may use a package.
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
@@ -19,7 +19,7 @@ const PROGRAMS = {
     dunst: 'dunst',
     git: 'git',
   },
-  '--package': { '7zz': '7zip', 'dpkg-deb': 'dpkg' },
+  '--package': { 'dpkg-deb': 'dpkg' },
 }
 
 function checkNode() {

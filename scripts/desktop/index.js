@@ -24,6 +24,8 @@ export async function runOnPrivateDesktop(args) {
     XDG_DATA_HOME: join(folder, 'data'),
     XDG_CONFIG_HOME: join(folder, 'config'),
     XDG_RUNTIME_DIR: join(folder, 'run'),
+    XDG_STATE_HOME: join(folder, 'state'),
+    COUNTERSIGN_STATE_DIR: join(folder, 'state/countersign'),
     TMPDIR: join(folder, 'tmp'),
     XDG_SESSION_TYPE: 'x11',
     WAYLAND_DISPLAY: undefined,
