@@ -1,1 +1,103 @@
-export const HistoryScreen = () => <h1>History</h1>
+import { useLayoutEffect, useState } from 'react'
+import { counted, grouped } from '../../shared/text'
+import { Banner } from '../components/Banner'
+import { Button } from '../components/Button'
+import { EmptyState } from '../components/EmptyState'
+import { usePlace } from '../state/navigation'
+import { useTopic } from '../state/topics'
+import { useCall } from '../state/useCall'
+import { EntryDetail } from './EntryDetail'
+import { isFiltered, NO_FILTERS, setFilters, showAgent, showDraft, toQuery, useHistoryView } from './history-view'
+import './history.css'
+import { HistoryFilters } from './HistoryFilters'
+import { HistoryList, LOADED_ROWS } from './HistoryList'
+import { Overview } from './Overview'
+import { TransferButtons, TransferStatus } from './Transfers'
+
+function Reading() {
+  const progress = useTopic('historyReading')
+  return (
+    progress && (
+      <span className="muted small">
+        Decrypting… <progress aria-label="Decrypting history" max={progress.total} value={progress.done} />
+      </span>
+    )
+  )
+}
+
+function NoMatch({ hasDatesReversed }: { hasDatesReversed: boolean }) {
+  return (
+    <EmptyState
+      title="No draft matches"
+      icon="search"
+      actions={<Button onClick={() => setFilters(NO_FILTERS)}>Show all</Button>}
+    >
+      {hasDatesReversed ? 'The first date is after the second. Swap them.' : 'Try fewer words, or widen the filters.'}
+    </EmptyState>
+  )
+}
+
+export function HistoryScreen() {
+  const { filters, selected } = useHistoryView()
+  const place = usePlace()
+  useLayoutEffect(() => {
+    if (place.screen !== 'history') return
+    if (place.agent) showAgent(place.agent)
+    if (place.draftId) showDraft(place.draftId)
+  }, [place])
+
+  const filter = toQuery(filters)
+  const listKey = JSON.stringify(filter)
+  const [scrolled, setScrolled] = useState({ listKey, offset: 0 })
+  if (scrolled.listKey !== listKey) setScrolled({ listKey, offset: 0 })
+  const { value: page, error } = useCall('searchHistory', { filter, offset: scrolled.offset, limit: LOADED_ROWS })
+  const isEmpty = page?.all === 0 && !filters.agent
+  const scope = isFiltered(filters) ? `the ${counted(page?.total ?? 0, 'draft')} that your search finds` : 'every draft'
+
+  return (
+    <div className="history">
+      <div className="pane-header history-header">
+        <h1>History</h1>
+        <Reading />
+        <span className="muted small history-count" aria-live="polite">
+          {page && `${page.total < page.all ? `${grouped(page.total)} of ` : ''}${counted(page.all, 'draft')}`}
+        </span>
+        <TransferButtons filter={filter} scope={scope} />
+      </div>
+      <HistoryFilters filters={filters} />
+      <TransferStatus />
+      {error && (
+        <div className="history-status">
+          <Banner tone="danger" role="alert" title="History could not be read.">
+            {error} Nothing is lost: open History again, or restart Countersign.
+          </Banner>
+        </div>
+      )}
+      {isEmpty && (
+        <EmptyState title="No history yet" icon="clock">
+          Every draft that your agents send is kept here with your decision. On a new computer, history comes back from
+          your relays, or from an archive with Import archive.
+        </EmptyState>
+      )}
+      {page && !isEmpty && (
+        <div className="split">
+          <div className="split-list">
+            {page.total > 0 ? (
+              <HistoryList
+                key={listKey}
+                filter={filter}
+                page={page}
+                onOffset={(offset) => offset !== scrolled.offset && setScrolled({ listKey, offset })}
+              />
+            ) : (
+              <NoMatch hasDatesReversed={(filter.from ?? 0) >= (filter.until ?? Infinity)} />
+            )}
+          </div>
+          <div className="split-detail">
+            {selected ? <EntryDetail id={selected.id} /> : <Overview page={page} agent={filters.agent} />}
+          </div>
+        </div>
+      )}
+    </div>
+  )
+}

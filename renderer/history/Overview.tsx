@@ -1,0 +1,47 @@
+import type { HistoryPage } from '../../shared/ipc/history'
+import { counted } from '../../shared/text'
+import { Npub } from '../components/Npub'
+import { AgentTimeline } from './AgentTimeline'
+import { WeeklyChart } from './WeeklyChart'
+import { duration } from './wording'
+
+export function Overview({ page, agent }: { page: HistoryPage; agent: string | null }) {
+  const { total, all, weeks, waits } = page
+  return (
+    <section className="page" aria-label="Overview" tabIndex={0}>
+      <h2 className="title">{total === all ? 'All drafts' : counted(total, 'matching draft')}</h2>
+      {waits ? (
+        <>
+          <dl className="history-waits">
+            {Object.entries({
+              'Median wait': waits.median,
+              'Nine in ten within': waits.ninetieth,
+              'Longest wait': waits.longest,
+            }).map(([name, seconds]) => (
+              <div key={name} className="card">
+                <dt className="muted small">{name}</dt>
+                <dd>{duration(seconds)}</dd>
+              </div>
+            ))}
+          </dl>
+          <WeeklyChart weeks={weeks} />
+        </>
+      ) : (
+        <p className="muted">There are no decisions to chart.</p>
+      )}
+      {agent ? (
+        <>
+          <h3>
+            Timeline of <Npub pubkey={agent} />
+          </h3>
+          <AgentTimeline agent={agent} />
+        </>
+      ) : (
+        <p className="muted">
+          Pick a draft to see what it changed and why. Pick an agent above to see its configuration on any date, and
+          which draft brought each line of its prompt.
+        </p>
+      )}
+    </section>
+  )
+}
