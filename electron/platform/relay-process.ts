@@ -22,7 +22,7 @@ function report(outcome: StartReport): void {
 }
 
 async function serve(port: number): Promise<void> {
-  const relay = await startRelay({ host: LOOPBACK, port, dataFolder: relayFolder(profile) })
+  const relay = await startRelay({ host: LOOPBACK, port, dataFolder: relayFolder(profile), log })
   const card = relayCard(profile)
   const [greeting, stopWord] = [randomUUID(), randomUUID()]
   let isStopping = false
