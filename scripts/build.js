@@ -1,3 +1,4 @@
+// @ts-check
 // Bundles the console, the command and both libraries into dist/.
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'

@@ -1,3 +1,4 @@
+// @ts-check
 // Writes the types of both libraries to dist/types/.
 import { rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'

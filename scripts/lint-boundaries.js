@@ -1,3 +1,4 @@
+// @ts-check
 import { dirname, relative, resolve, sep } from 'node:path'
 import { ROOT } from './project.js'
 

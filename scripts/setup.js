@@ -1,3 +1,4 @@
+// @ts-check
 // Installs what is missing. `--tests` adds the private desktop's programs and `--package` the archiver.
 // It runs on a fresh clone, so neither it nor what it imports may use a package.
 import { existsSync, readFileSync } from 'node:fs'

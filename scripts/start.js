@@ -1,3 +1,4 @@
+// @ts-check
 // Builds and opens the console. Arguments go to Electron, as in `npm start -- --user-data-dir=DIR`.
 import { launchConsole } from '../cli/runtime/launch.js'
 import { exitCodeOf } from '../cli/runtime/programs.js'

@@ -1,3 +1,4 @@
+// @ts-check
 // Runs vitest on Electron's Node, which has node:sqlite. Arguments go to vitest.
 import { join } from 'node:path'
 import { ensureElectron } from '../cli/runtime/electron.js'

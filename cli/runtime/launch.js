@@ -1,3 +1,4 @@
+// @ts-check
 import { statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { ensureElectron } from './electron.js'

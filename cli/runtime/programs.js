@@ -1,3 +1,4 @@
+// @ts-check
 // This folder is plain JavaScript on Node's own modules, because it also runs before anything is installed.
 import { spawn, spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'

@@ -1,3 +1,4 @@
+// @ts-check
 // What Electron and the keychain addon need from a Linux system, by Debian's names.
 import { spawnSync } from 'node:child_process'
 import { createRequire } from 'node:module'

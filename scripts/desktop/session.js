@@ -1,3 +1,4 @@
+// @ts-check
 // Runs inside the private desktop: starts its keyring and notification daemon, then the script in the arguments.
 import { spawn, spawnSync } from 'node:child_process'
 import { openSync } from 'node:fs'

@@ -1,3 +1,4 @@
+// @ts-check
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses'
 
 const OFF = '0'.charCodeAt(0)

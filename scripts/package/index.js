@@ -1,3 +1,4 @@
+// @ts-check
 // Packages the built console for this platform. `--out DIR` replaces release/; `--quick` hardly compresses.
 import { rmSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'

@@ -1,3 +1,4 @@
+// @ts-check
 // electron-builder's own tar.gz and deb targets download their tools; tar and dpkg-deb are already there.
 import { execFileSync } from 'node:child_process'
 import { chmodSync, cpSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'

@@ -5,8 +5,9 @@ import { ROOT } from '../../scripts/project.js'
 import { appEnvironment, electronProgram, endProcessesUsing, killNow, scratchFolder, until } from './desktop.js'
 
 export class ConsoleWindow {
-  /** Playwright's ElectronApplication and Page, once launched. */
+  /** @type {import('playwright-core').ElectronApplication} */
   electron
+  /** @type {import('playwright-core').Page} */
   page
   /** Uncaught errors in the window, over all launches. */
   pageErrors = []
@@ -14,7 +15,10 @@ export class ConsoleWindow {
 
   /** `env` and `args` apply to every launch; `launch` takes more of them. */
   constructor({ folder = scratchFolder(), root = ROOT, env = {}, args = [] } = {}) {
-    Object.assign(this, { folder, root, env, args })
+    this.folder = folder
+    this.root = root
+    this.env = env
+    this.args = args
   }
 
   async launch({ env = {}, args = [] } = {}) {
