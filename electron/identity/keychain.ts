@@ -42,7 +42,7 @@ async function isUnlocked(account: string): Promise<boolean> {
   return true
 }
 
-export async function readFromKeychain(account: string): Promise<Result<Uint8Array, KeychainTrouble>> {
+async function read(account: string): Promise<Result<Uint8Array, KeychainTrouble>> {
   let found = await lookUp(account)
   if (found.ok && found.value === null) {
     if (!(await isUnlocked(account))) return fail('locked')
@@ -54,7 +54,7 @@ export async function readFromKeychain(account: string): Promise<Result<Uint8Arr
 }
 
 /** Succeeds only once the key has been read back. */
-export async function writeToKeychain(account: string, secretKey: Uint8Array): Promise<Result<null, Unreachable>> {
+async function write(account: string, secretKey: Uint8Array): Promise<Result<null, Unreachable>> {
   const reachable = await lookUp(account)
   if (!reachable.ok) return reachable
   const hex = Buffer.from(secretKey.buffer, secretKey.byteOffset, secretKey.length).toString('hex')
@@ -62,3 +62,16 @@ export async function writeToKeychain(account: string, secretKey: Uint8Array): P
   const stored = await lookUp(account)
   return stored.ok && stored.value === hex ? ok(null) : fail('locked')
 }
+
+let unanswered = 0
+
+function counted<Answer>(request: Promise<Answer>): Promise<Answer> {
+  unanswered++
+  return request.finally(() => unanswered--)
+}
+
+export const readFromKeychain: typeof read = (account) => counted(read(account))
+export const writeToKeychain: typeof write = (account, secretKey) => counted(write(account, secretKey))
+
+/** A request cannot be cancelled, and one that waits at an unlock prompt holds a thread that an exit would wait for. */
+export const isWaitingForKeychain = (): boolean => unanswered > 0

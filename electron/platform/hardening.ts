@@ -2,7 +2,8 @@ import { app, session } from 'electron'
 
 /** Must run before the app is ready. The engine's sockets are Node's, so Chromium needs no network at all. */
 export function confineChromium(): void {
-  app.commandLine.appendSwitch('host-resolver-rules', 'MAP * ~NOTFOUND')
+  // The older spelling, ~NOTFOUND, is now a valid host name, which Chromium would go and look up.
+  app.commandLine.appendSwitch('host-resolver-rules', 'MAP * ^NOTFOUND')
   app.commandLine.appendSwitch('no-proxy-server')
   app.commandLine.appendSwitch('disable-background-networking')
   // A process of its own would cost memory to isolate a network service that never sees a remote byte.

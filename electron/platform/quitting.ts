@@ -1,11 +1,17 @@
 import { app, dialog } from 'electron'
 import { counted } from '../../shared/text'
 import { pause } from '../../shared/time'
+import { isWaitingForKeychain } from '../identity/keychain'
 import type { OwnerSession } from './owner-session'
 import type { MainWindow } from './window'
 
 /** Every decision is on disk already, so an engine that is slow to close is not waited for. */
 const CLOSE_WITHIN_MS = 2000
+
+function exit(): void {
+  if (isWaitingForKeychain()) process.kill(process.pid, 'SIGKILL')
+  app.exit(0)
+}
 
 /** Gives the owner's own Quit, which may ask first. `app.quit()`, a signal and the system's shutdown never do. */
 export function prepareQuitting(session: OwnerSession, window: MainWindow): () => Promise<void> {
@@ -15,7 +21,7 @@ export function prepareQuitting(session: OwnerSession, window: MainWindow): () =
   app.on('before-quit', () => quitting.abort())
   app.once('will-quit', (event) => {
     event.preventDefault()
-    void Promise.race([session.close(), pause(CLOSE_WITHIN_MS)]).finally(() => app.exit(0))
+    void Promise.race([session.close(), pause(CLOSE_WITHIN_MS)]).finally(exit)
   })
 
   return async () => {

@@ -19,7 +19,7 @@ const TROUBLES: Record<KeychainTrouble, { title: string; advice: string }> = {
   missing: {
     title: 'No keychain was found',
     advice:
-      'On Linux, start GNOME Keyring, KWallet or KeePassXC’s Secret Service, and try again. To do without one, restore your key and choose a passphrase.',
+      'On Linux, start GNOME Keyring, KWallet or KeePassXC’s Secret Service, and try again. If it is running, close this window and start Countersign again. To do without one, restore your key and choose a passphrase.',
   },
   emptied: {
     title: 'The keychain no longer holds your key',
