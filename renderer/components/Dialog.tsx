@@ -14,7 +14,7 @@ type DialogProps = {
   children: ReactNode
 }
 
-/** Open for as long as it is mounted. Its library is large, so the first screen imports it with `lazy`. */
+/** Open for as long as it is mounted. Its library is large, so the first screen imports it with `lazily`. */
 export function Dialog({ title, onClose, role = 'dialog', isWide = false, actions, children }: DialogProps) {
   return (
     <ModalOverlay className="dialog-overlay" isOpen onOpenChange={onClose}>

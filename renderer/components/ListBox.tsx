@@ -38,7 +38,9 @@ export function ListBox<Item>({ label, onActivate, selectedKeys, ...list }: Prop
         'aria-selected': selectedKeys?.size ? selectedKeys.has(keyOf(item)) : index === activeIndex,
         'aria-posinset': index + 1,
         'aria-setsize': items.length,
-        onClick: (event) => onActivate(item, event),
+        // Rows can shift between a press and its release, so the press counts. A click with no press is a screen reader's.
+        onMouseDown: (event) => event.button === 0 && onActivate(item, event),
+        onClick: (event) => event.detail === 0 && onActivate(item, event),
       })}
       {...list}
     />

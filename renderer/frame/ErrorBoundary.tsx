@@ -3,12 +3,18 @@ import { messageOf } from '../../shared/result'
 import { Button } from '../components/Button'
 import { EmptyState } from '../components/EmptyState'
 
+/** A failure is forgotten when `resetKey` changes. */
+type Props = { resetKey?: unknown; children: ReactNode }
 type State = { message: string | null }
 
-export class ErrorBoundary extends Component<{ children: ReactNode }, State> {
+export class ErrorBoundary extends Component<Props, State> {
   override state: State = { message: null }
 
   static getDerivedStateFromError = (error: unknown): State => ({ message: messageOf(error) })
+
+  override componentDidUpdate({ resetKey }: Props): void {
+    if (this.state.message !== null && resetKey !== this.props.resetKey) this.setState({ message: null })
+  }
 
   override render(): ReactNode {
     if (this.state.message === null) return this.props.children

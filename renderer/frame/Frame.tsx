@@ -1,4 +1,7 @@
-import { lazy, Suspense, useEffect, useState } from 'react'
+import { useEffect, useState } from 'react'
+import { addAgent, closeAddAgent, useAddAgent } from '../agents/add-agent'
+import { lazily } from '../components/lazily'
+import { UndoToast } from '../decisions/UndoToast'
 import { SessionNotices } from '../setup/SessionNotices'
 import { useShortcuts } from '../shortcuts/shortcuts'
 import { bridge } from '../state/bridge'
@@ -9,7 +12,8 @@ import { SCREEN_ORDER, SCREENS } from './screens'
 import { Sidebar } from './Sidebar'
 import './frame.css'
 
-const ShortcutSheet = lazy(async () => ({ default: (await import('../shortcuts/ShortcutSheet')).ShortcutSheet }))
+const AddAgentDialog = lazily(async () => (await import('../agents/AddAgentDialog')).AddAgentDialog)
+const ShortcutSheet = lazily(async () => (await import('../shortcuts/ShortcutSheet')).ShortcutSheet)
 
 function WindowTitle() {
   const pending = useTopic('queue')?.pending ?? 0
@@ -23,6 +27,7 @@ function WindowTitle() {
 export function Frame() {
   const screen = usePlace((place) => place.screen)
   const [isSheetOpen, setSheetOpen] = useState(false)
+  const adding = useAddAgent()
   const { Component } = SCREENS[screen]
 
   useEffect(() => bridge.watch('navigate', (place) => place && navigate(place)), [])
@@ -32,6 +37,7 @@ export function Frame() {
       label: SCREENS[each].label,
       run: () => navigate({ screen: each }),
     })),
+    { key: 'n', label: 'Add agent', run: () => addAgent() },
     { key: '?', label: 'This sheet', run: () => setSheetOpen(true) },
   ])
 
@@ -44,12 +50,12 @@ export function Frame() {
           <SessionNotices />
         </div>
         <ErrorBoundary key={screen}>
-          <Suspense>
-            <Component />
-          </Suspense>
+          <Component />
         </ErrorBoundary>
+        {screen !== 'inbox' && screen !== 'unverified' && <UndoToast isFloating />}
       </main>
-      <Suspense>{isSheetOpen && <ShortcutSheet onClose={() => setSheetOpen(false)} />}</Suspense>
+      {adding.isOpen && <AddAgentDialog known={adding.known} onClose={closeAddAgent} />}
+      {isSheetOpen && <ShortcutSheet onClose={() => setSheetOpen(false)} />}
     </div>
   )
 }

@@ -1,5 +1,6 @@
-import { lazy, type ComponentType } from 'react'
+import type { ComponentType } from 'react'
 import type { Queue } from '../../shared/ipc/inbox'
+import { lazily } from '../components/lazily'
 import { InboxScreen } from '../inbox/InboxScreen'
 import type { Screen } from '../state/navigation'
 
@@ -10,29 +11,29 @@ export const SCREENS: Record<Screen, Entry> = {
   inbox: { label: 'Inbox', Component: InboxScreen, count: (queue) => queue.pending },
   agents: {
     label: 'Agents',
-    Component: lazy(async () => ({ default: (await import('../agents/AgentsScreen')).AgentsScreen })),
+    Component: lazily(async () => (await import('../agents/AgentsScreen')).AgentsScreen),
   },
   history: {
     label: 'History',
-    Component: lazy(async () => ({ default: (await import('../history/HistoryScreen')).HistoryScreen })),
+    Component: lazily(async () => (await import('../history/HistoryScreen')).HistoryScreen),
   },
   commands: {
     label: 'Commands',
-    Component: lazy(async () => ({ default: (await import('../commands/CommandsScreen')).CommandsScreen })),
+    Component: lazily(async () => (await import('../commands/CommandsScreen')).CommandsScreen),
   },
   unverified: {
     label: 'Unverified',
-    Component: lazy(async () => ({ default: (await import('../unverified/UnverifiedScreen')).UnverifiedScreen })),
+    Component: lazily(async () => (await import('../unverified/UnverifiedScreen')).UnverifiedScreen),
     count: (queue) => queue.unverified.length,
   },
   rejected: {
     label: 'Rejected',
-    Component: lazy(async () => ({ default: (await import('../rejected/RejectedScreen')).RejectedScreen })),
+    Component: lazily(async () => (await import('../rejected/RejectedScreen')).RejectedScreen),
     count: (queue) => queue.rejected,
   },
   settings: {
     label: 'Settings',
-    Component: lazy(async () => ({ default: (await import('../settings/SettingsScreen')).SettingsScreen })),
+    Component: lazily(async () => (await import('../settings/SettingsScreen')).SettingsScreen),
   },
 }
 

@@ -1,0 +1,21 @@
+import { useEffect, useState, type ComponentType } from 'react'
+
+/**
+ * A component that is loaded when it is first drawn. React's own `lazy` holds a result back for 300 ms to avoid
+ * flicker, which is far longer than a file on this disk takes to load.
+ */
+export function lazily<Props extends object>(load: () => Promise<ComponentType<Props>>): ComponentType<Props> {
+  let loaded: { Component?: ComponentType<Props>; error?: unknown } = {}
+  return function Lazy(props: Props) {
+    const [{ Component, error }, setOutcome] = useState(loaded)
+    useEffect(() => {
+      if (Component) return
+      load().then(
+        (found) => setOutcome((loaded = { Component: found })),
+        (error: unknown) => setOutcome({ error }),
+      )
+    }, [Component])
+    if (error) throw error
+    return Component ? <Component {...props} /> : null
+  }
+}

@@ -1,0 +1,87 @@
+import { useMemo, useState } from 'react'
+import { groupBy } from '../../shared/collections'
+import type { DecisionView } from '../../shared/ipc/inbox'
+import { grouped } from '../../shared/text'
+import { Badge } from '../components/Badge'
+import type { Tone } from '../components/Banner'
+import { Button } from '../components/Button'
+import { AgentText } from '../components/text/AgentText'
+import { useShortcuts } from '../shortcuts/shortcuts'
+import { bridge } from '../state/bridge'
+import { useTopic } from '../state/topics'
+import { DecisionName } from './DecisionName'
+
+const STATES: Record<DecisionView['state'], { label: string; tone?: Tone }> = {
+  undoable: { label: 'Not sent yet' },
+  waiting: { label: 'Waiting' },
+  sent: { label: 'Sent', tone: 'success' },
+  refused: { label: 'Refused', tone: 'danger' },
+  outdated: { label: 'Review again', tone: 'warning' },
+  dropped: { label: 'Dropped', tone: 'warning' },
+}
+
+/** The decisions of one batch that fared alike. */
+function Outcome({ decisions }: { decisions: DecisionView[] }) {
+  const [first] = decisions
+  if (!first) return null
+  const sentences = new Set([first.detail ?? [], ...decisions.map((decision) => decision.report)].flat())
+  return (
+    <li>
+      <p className="outcome-title">
+        <DecisionName decisions={decisions} />
+        <Badge tone={STATES[first.state].tone}>{STATES[first.state].label}</Badge>
+      </p>
+      {[...sentences].map((sentence) => (
+        <p key={sentence} className="muted">
+          <AgentText text={sentence} />
+        </p>
+      ))}
+    </li>
+  )
+}
+
+const keyOf = ({ batch, state, detail }: DecisionView): string => `${batch} ${state} ${detail}`
+const isFinished = ({ state }: DecisionView): boolean => state !== 'undoable' && state !== 'waiting'
+
+/** Shows the latest decision, and each that has not been sent. Earlier ones that were sent are a click away. */
+export function RecentDecisions() {
+  const decisions = useTopic('decisions')
+  const [isShowingAll, setShowingAll] = useState(false)
+  const groups = useMemo(
+    () => [...groupBy(decisions?.filter(({ state }) => state !== 'undoable') ?? [], keyOf)],
+    [decisions],
+  )
+  const finished = decisions?.filter(isFinished) ?? []
+  const clear = (): void => void bridge.dismissDecisions({ draftIds: finished.map((decision) => decision.draftId) })
+  useShortcuts('Decide', [{ key: 'C', label: 'Clear finished decisions', run: clear }])
+  if (groups.length === 0) return null
+
+  const notable = groups.filter(([, [first]], index) => index === 0 || first?.state !== 'sent')
+  return (
+    <section className="recent-decisions" aria-label="Recent decisions">
+      <header>
+        <h2>Recent decisions</h2>
+        {notable.length < groups.length && (
+          <Button
+            size="small"
+            variant="quiet"
+            aria-expanded={isShowingAll}
+            onClick={() => setShowingAll(!isShowingAll)}
+          >
+            {isShowingAll ? 'Fewer' : `${grouped(groups.length - notable.length)} more`}
+          </Button>
+        )}
+        {finished.length > 0 && (
+          <Button size="small" variant="quiet" onClick={clear}>
+            Clear
+          </Button>
+        )}
+      </header>
+      <ul tabIndex={0} aria-live="polite">
+        {(isShowingAll ? groups : notable).map(([key, group]) => (
+          <Outcome key={key} decisions={group} />
+        ))}
+      </ul>
+    </section>
+  )
+}

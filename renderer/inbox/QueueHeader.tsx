@@ -1,0 +1,84 @@
+import { useRef, useState, type KeyboardEvent } from 'react'
+import { flushSync } from 'react-dom'
+import { useStore } from 'zustand'
+import type { QueueRow } from '../../shared/ipc/inbox'
+import { grouped } from '../../shared/text'
+import { Button } from '../components/Button'
+import { TextField } from '../components/fields'
+import { useShortcuts } from '../shortcuts/shortcuts'
+import { setFilters, type Desk } from './desk'
+import { FilterBar } from './FilterBar'
+import { isFiltering, NO_FILTERS } from './filters'
+
+type Props = { title: string; desk: Desk; rows: QueueRow[]; shownCount: number; onLeave: () => void }
+
+export function QueueHeader({ title, desk, rows, shownCount, onLeave }: Props) {
+  const filters = useStore(desk, (state) => state.filters)
+  const [isSearching, setSearching] = useState(filters.search !== '')
+  const [areFiltersOpen, setFiltersOpen] = useState(false)
+  const search = useRef<HTMLInputElement>(null)
+
+  function startSearch(): void {
+    flushSync(() => setSearching(true))
+    search.current?.focus()
+  }
+
+  function leaveSearch(event: KeyboardEvent): void {
+    if (!['Escape', 'Enter', 'ArrowDown'].includes(event.key) || event.nativeEvent.isComposing) return
+    event.preventDefault()
+    setSearching(filters.search !== '')
+    onLeave()
+  }
+
+  function showAll(): void {
+    setFilters(desk, NO_FILTERS)
+    setSearching(false)
+    onLeave()
+  }
+
+  const toggleFilters = (): void => setFiltersOpen(!areFiltersOpen)
+  useShortcuts('Find', [
+    { key: '/', label: 'Search', run: startSearch },
+    { key: 'F', label: 'Filter', run: toggleFilters },
+    { key: 'c', label: 'Clear the search and filters', run: showAll },
+  ])
+
+  return (
+    <>
+      <div className="pane-header">
+        <h1>{title}</h1>
+        <Button size="small" aria-expanded={areFiltersOpen} onClick={toggleFilters}>
+          Filter
+        </Button>
+        <Button size="small" shortcut="/" onClick={startSearch}>
+          Search
+        </Button>
+      </div>
+      <div className="queue-tools">
+        {isSearching && (
+          <TextField
+            ref={search}
+            type="search"
+            label="Search drafts"
+            isLabelHidden
+            placeholder="Name, channel, field or key"
+            value={filters.search}
+            onChange={(text) => setFilters(desk, { search: text })}
+            onKeyDown={leaveSearch}
+          />
+        )}
+        {areFiltersOpen && <FilterBar rows={rows} filters={filters} onChange={(change) => setFilters(desk, change)} />}
+        {isFiltering(filters) && (
+          <p className="queue-count">
+            <span role="status">
+              Showing {grouped(shownCount)} of {grouped(rows.length)}
+            </span>
+            <Button size="small" variant="quiet" shortcut="C" onClick={showAll}>
+              Show all
+            </Button>
+          </p>
+        )}
+      </div>
+    </>
+  )
+}

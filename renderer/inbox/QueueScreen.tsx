@@ -1,0 +1,101 @@
+import { useEffect, useMemo, useRef, type ReactNode } from 'react'
+import { useStore } from 'zustand'
+import type { DecisionRequest, QueueRow } from '../../shared/ipc/inbox'
+import { EmptyState } from '../components/EmptyState'
+import { lazily } from '../components/lazily'
+import { decide, onUndo, type Decide } from '../decisions/decide'
+import { RecentDecisions } from '../decisions/RecentDecisions'
+import { UndoToast } from '../decisions/UndoToast'
+import { ErrorBoundary } from '../frame/ErrorBoundary'
+import { usePlace } from '../state/navigation'
+import { useTopic } from '../state/topics'
+import { desks, present, type ListName } from './desk'
+import { filterRows } from './filters'
+import { QueueHeader } from './QueueHeader'
+import { QueueList } from './QueueList'
+import { indexOfDraft, nextDraft } from './rows'
+import './inbox.css'
+
+const ReviewPane = lazily(async () => (await import('../review/ReviewPane')).ReviewPane)
+const BulkPane = lazily(async () => (await import('../review/BulkPane')).BulkPane)
+
+const NO_ROWS: QueueRow[] = []
+
+/** `empty` fills the wide pane when the list has no drafts at all. */
+type Props = { list: ListName; title: string; empty: ReactNode }
+
+export function QueueScreen({ list, title, empty }: Props) {
+  const desk = desks[list]
+  const queue = useTopic('queue')
+  const phase = useTopic('sync')?.phase
+  const place = usePlace()
+  const { openId, selected, filters } = useStore(desk)
+  const all = queue?.[list] ?? NO_ROWS
+  const rows = useMemo(() => filterRows(all, filters), [all, filters])
+  // A selected row that a filter hides is not on screen, so it is not decided.
+  const picked = useMemo(
+    () => (selected.size > 0 ? rows.filter((row) => selected.has(row.id)) : NO_ROWS),
+    [rows, selected],
+  )
+  const listPane = useRef<HTMLDivElement>(null)
+  const focusList = (): void =>
+    listPane.current?.querySelector<HTMLElement>('[role=listbox]')?.focus({ preventScroll: true })
+
+  useEffect(() => {
+    if (place.draftId) present(desk, place.draftId)
+  }, [desk, place])
+
+  // The first draft opens by itself if it was there from the start, or came with the first sync.
+  const wasEverEmpty = useRef(false)
+  useEffect(() => {
+    if (!queue || desk.getState().hasStarted) return
+    wasEverEmpty.current ||= rows.length === 0
+    if (!wasEverEmpty.current || phase === 'up-to-date' || phase === 'problem') present(desk, rows[0]?.id ?? null)
+  }, [desk, queue, rows, phase])
+
+  const decideAndAdvance: Decide = async (request: DecisionRequest, skippedHere) => {
+    const before = desk.getState()
+    const outcome = await decide(request, skippedHere)
+    if (!outcome) return false
+    const isBulk = picked.length > 0
+    onUndo(outcome.batch, () => present(desk, before.openId, before.selected))
+    const after = desk.getState()
+    // The owner may have moved on while the decision was being saved.
+    if (after.openId !== before.openId || (isBulk && after.selected !== before.selected)) return true
+    present(desk, nextDraft(rows, indexOfDraft(rows, before.openId), outcome.decided))
+    // Left on the button, the focus would turn the next Space, meant to scroll, into another decision.
+    focusList()
+    return true
+  }
+
+  function detail(): ReactNode {
+    if (picked.length > 0) return <BulkPane desk={desk} rows={picked} onDecide={decideAndAdvance} />
+    if (openId !== null) return <ReviewPane desk={desk} id={openId} onDecide={decideAndAdvance} />
+    if (all.length === 0) return queue && empty
+    if (rows.length === 0)
+      return (
+        <EmptyState icon="search" title="No draft matches">
+          Change the search or the filters, or press C to show all.
+        </EmptyState>
+      )
+    return (
+      <EmptyState icon="inbox" title="No draft is open">
+        Click one, or press J. Reading a draft decides nothing.
+      </EmptyState>
+    )
+  }
+
+  return (
+    <div className="split">
+      <div className="split-list queue" ref={listPane}>
+        <QueueHeader title={title} desk={desk} rows={all} shownCount={rows.length} onLeave={focusList} />
+        <QueueList label={title} desk={desk} rows={rows} />
+        <RecentDecisions />
+        <UndoToast />
+      </div>
+      <div className="split-detail">
+        <ErrorBoundary resetKey={openId}>{detail()}</ErrorBoundary>
+      </div>
+    </div>
+  )
+}

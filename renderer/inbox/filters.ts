@@ -1,0 +1,53 @@
+import type { QueueRow } from '../../shared/ipc/inbox'
+import { npubOf } from '../../shared/nostr/keys'
+import { channelLabel, fieldLabels, RISK_LABELS, summaryOf } from './wording'
+
+/** An empty string lets everything through. `risk` is a kind of risk, `any` or `none`. */
+export type Filters = { search: string; sender: string; channel: string; action: string; risk: string }
+
+export const NO_FILTERS: Filters = { search: '', sender: '', channel: '', action: '', risk: '' }
+
+export const isFiltering = (filters: Filters): boolean => Object.values(filters).some((value) => value.trim() !== '')
+
+const folded = (text: string): string => text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase()
+
+/** Every word must be in the text, whatever its case or accents, or else begin the key. */
+export function searchFor(query: string): (text: () => string, pubkey: string) => boolean {
+  const words = folded(query).replaceAll('nostr:', '').split(/\s+/).filter(Boolean)
+  const beginsKey = (word: string, pubkey: string): boolean =>
+    word.length >= 6 && pubkey !== '' && (word.startsWith('npub1') ? npubOf(pubkey) : pubkey).startsWith(word)
+  return (text, pubkey) => {
+    if (words.length === 0) return true
+    const haystack = folded(text())
+    return words.every((word) => haystack.includes(word) || beginsKey(word, pubkey))
+  }
+}
+
+const searchedText = (row: QueueRow): string =>
+  [
+    row.name,
+    row.sender.name,
+    channelLabel(row.channel),
+    summaryOf(row),
+    ...fieldLabels(row.fields),
+    ...row.risks.map((risk) => RISK_LABELS[risk]),
+  ].join(' ')
+
+function hasRisk({ risks }: QueueRow, wanted: string): boolean {
+  if (wanted === 'none') return risks.length === 0
+  return risks.some((risk) => wanted === 'any' || risk === wanted)
+}
+
+export function filterRows(rows: QueueRow[], filters: Filters): QueueRow[] {
+  if (!isFiltering(filters)) return rows
+  const { sender, channel, action, risk } = filters
+  const matches = searchFor(filters.search)
+  return rows.filter(
+    (row) =>
+      (!sender || row.sender.pubkey === sender) &&
+      (!channel || row.channel.id === channel) &&
+      (!action || row.action === action) &&
+      (!risk || hasRisk(row, risk)) &&
+      matches(() => searchedText(row), row.sender.pubkey),
+  )
+}

@@ -1,0 +1,28 @@
+import type { Review } from '../../shared/ipc/inbox'
+import { Banner } from '../components/Banner'
+import { ConfirmDialog } from '../components/Dialog'
+import { AgentText } from '../components/text/AgentText'
+import { Risks } from './Notices'
+
+type Props = { review: Review; hasMoved: boolean; onConfirm: () => void; onClose: () => void }
+
+export function RiskConfirmation({ review, hasMoved, ...handlers }: Props) {
+  return (
+    <ConfirmDialog
+      title={
+        <>
+          Accept this draft for <AgentText text={review.name} />?
+        </>
+      }
+      {...handlers}
+    >
+      {hasMoved && (
+        <Banner role="alert" title="The review changed after you chose Accept.">
+          Cancel to read it again.
+        </Banner>
+      )}
+      <Risks risks={review.risks} />
+      <p className="muted">You can still undo for a few seconds after you confirm.</p>
+    </ConfirmDialog>
+  )
+}
