@@ -20,7 +20,6 @@ export function VirtualList<Item>(props: VirtualListProps<Item>) {
   const scroller = useRef<HTMLDivElement>(null)
   const activeIndex = activeKey ? items.findIndex((item) => keyOf(item) === activeKey) : -1
 
-  // eslint-disable-next-line react-hooks/incompatible-library -- nothing that it returns is passed to a memoised child
   const virtualizer = useVirtualizer({
     count: items.length,
     getScrollElement: () => scroller.current,
