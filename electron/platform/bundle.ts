@@ -6,13 +6,13 @@ export const resourcePath = (name: string): string => join(__dirname, '../../res
 export const RENDERER_FOLDER = join(__dirname, '../renderer')
 
 /** The command line that starts this program again, on this profile. */
-export function launchCommand(flag: string): { program: string; args: string[] } {
+export function launchCommand(...flags: string[]): { program: string; args: string[] } {
   const args = [
     ...(app.isPackaged ? [] : [app.getAppPath()]),
     `--user-data-dir=${app.getPath('userData')}`,
-    // Chromium refuses to start as root with its sandbox on.
-    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
-    flag,
+    // Where this process needed it to start, as root does, so does the next.
+    ...(app.commandLine.hasSwitch('no-sandbox') ? ['--no-sandbox'] : []),
+    ...flags,
   ]
   return { program: process.execPath, args }
 }

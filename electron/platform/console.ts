@@ -61,6 +61,8 @@ export function startConsole(): void {
   })
   process.on('unhandledRejection', (error) => logError('Unhandled', error))
   app.setPath('sessionData', join(folder, 'chromium'))
+  // Windows shows notifications only under the id that the installer gave the app's shortcut.
+  if (process.platform === 'win32') app.setAppUserModelId('app.countersign.console')
   confineChromium()
   declareAppScheme()
   Menu.setApplicationMenu(null)

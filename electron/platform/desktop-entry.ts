@@ -12,7 +12,7 @@ export const autostartEntry = (command: string[]): string =>
     'Name=Countersign',
     'Comment=Listen for drafts from your agents',
     `Exec=${command.map(execArgument).join(' ')}`,
-    'Icon=countersign',
+    'Icon=countersign-console',
     'Terminal=false',
     '',
   ].join('\n')

@@ -1,4 +1,5 @@
 // The built-in relay's process. It has no window, never loads the keychain, and outlives the console.
+import { spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { existsSync, rmSync, watch } from 'node:fs'
@@ -7,6 +8,7 @@ import { join } from 'node:path'
 import { app } from 'electron'
 import { startRelay } from '../../relay'
 import { messageOf } from '../../shared/result'
+import { launchCommand } from './bundle'
 import { confineChromium } from './hardening'
 import { log, logError, logTo } from './log'
 import { hears, LOOPBACK, PORT_SWITCH, relayCard, relayFolder, REPORT_PREFIX, type StartReport } from './relay-control'
@@ -65,7 +67,14 @@ process.on('uncaughtException', (error) => {
 })
 app.setPath('sessionData', join(relayFolder(profile), 'chromium'))
 app.disableHardwareAcceleration()
-if (process.platform === 'darwin') app.setActivationPolicy('prohibited')
+if (process.platform === 'darwin') {
+  app.setActivationPolicy('accessory')
+  // macOS takes this process for the running app, and wakes it when the owner opens Countersign.
+  app.on('activate', () => {
+    const { program, args } = launchCommand()
+    spawn(program, args, { detached: true, stdio: 'ignore' }).unref()
+  })
+}
 confineChromium()
 
 serve(Number(app.commandLine.getSwitchValue(PORT_SWITCH))).then(
