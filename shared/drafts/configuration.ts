@@ -1,4 +1,4 @@
-import { oldestFirst, type NostrEvent } from '../nostr/event'
+import type { NostrEvent } from '../nostr/event'
 import { fieldsOf, type DraftRequest, type Field } from './fields'
 import type { ResolutionPayload } from './payloads'
 
@@ -14,7 +14,9 @@ export type Acceptance = {
   decidedAtMs: number
 }
 
-export type Setting = { value: string; draftId: string; at: number }
+type Moment = Pick<Acceptance, 'draftId' | 'at' | 'decidedAtMs'>
+
+export type Setting = Moment & { value: string }
 /** `agentName` is the name that the last accepted update used, for an agent whose own name was never set. */
 export type Configuration = Partial<Record<Field | 'agentName', Setting>>
 
@@ -32,18 +34,24 @@ export function acceptanceOf(
   return { draftId: draft.id, agent: agentPubkey, request: applied ?? draft.request, ...times }
 }
 
-export const inAcceptedOrder = (a: Acceptance, b: Acceptance): number =>
-  a.at - b.at ||
-  a.decidedAtMs - b.decidedAtMs ||
-  oldestFirst({ id: a.draftId, created_at: 0 }, { id: b.draftId, created_at: 0 })
+export const inAcceptedOrder = (a: Moment, b: Moment): number =>
+  a.at - b.at || a.decidedAtMs - b.decidedAtMs || (a.draftId < b.draftId ? -1 : a.draftId > b.draftId ? 1 : 0)
 
 export const settingsIn = (request: DraftRequest): (keyof Configuration)[] =>
   request.agentName === undefined ? fieldsOf(request) : [...fieldsOf(request), 'agentName']
 
-/** Each field takes its value from the last acceptance that names this agent and sets that field. */
-export function foldConfiguration(agent: string, acceptances: readonly Acceptance[]): Configuration {
-  const configuration: Configuration = {}
-  for (const { request, draftId, at } of acceptances.filter((each) => each.agent === agent).sort(inAcceptedOrder))
-    for (const field of settingsIn(request)) configuration[field] = { value: request[field] ?? '', draftId, at }
-  return configuration
+/** Each field keeps the value of the last acceptance that sets it, in whatever order acceptances are applied. */
+export function withAcceptance(configuration: Configuration, acceptance: Acceptance): Configuration {
+  const { request, draftId, at, decidedAtMs } = acceptance
+  const next = { ...configuration }
+  for (const field of settingsIn(request)) {
+    const held = next[field]
+    if (!held || inAcceptedOrder(held, acceptance) <= 0)
+      next[field] = { value: request[field] ?? '', draftId, at, decidedAtMs }
+  }
+  return next
 }
+
+/** An agent's approved configuration. Acceptances that name another agent are left out. */
+export const foldConfiguration = (agent: string, acceptances: readonly Acceptance[]): Configuration =>
+  acceptances.filter((each) => each.agent === agent).reduce(withAcceptance, {})

@@ -1,5 +1,5 @@
 import { hash, randomBytes } from 'node:crypto'
-import { isPrivate, signSchnorr, verifySchnorr, xOnlyPointFromScalar } from 'tiny-secp256k1'
+import { isPrivate, isXOnlyPoint, signSchnorr, verifySchnorr, xOnlyPointFromScalar } from 'tiny-secp256k1'
 import { fail, ok, type Result } from '../result'
 import { nowSeconds } from '../time'
 import type { EventTemplate, NostrEvent } from './event'
@@ -15,6 +15,9 @@ export const identityOf = (secretKey: Uint8Array): Identity => ({
   secretKey,
   pubkey: toHex(xOnlyPointFromScalar(secretKey)),
 })
+
+/** About half of all 32-byte values are not on the curve. */
+export const isPublicKey = (hex: string): boolean => isXOnlyPoint(fromHex(hex))
 
 export function generateIdentity(): Identity {
   const secretKey = new Uint8Array(randomBytes(32))

@@ -1,0 +1,4 @@
+import type { Feature } from '../engine/context'
+import type { HistoryEngineCalls } from './contract'
+
+export const startHistory: Feature<HistoryEngineCalls> = () => ({}) as never

@@ -1,0 +1,33 @@
+import { tagValue, type NostrEvent } from '../../shared/nostr/event'
+import { shortenedName } from '../../shared/nostr/profile'
+import type { Database } from '../../shared/sqlite/database'
+
+/** A channel's description, signed by the relay that hosts it. */
+export const CHANNEL_KIND = 39000
+
+/** The lowercase, hyphenated UUID that a relay knows a channel by; agents send it as it was typed. */
+export function channelKey(channelId: string): string | undefined {
+  const digits = channelId.trim().toLowerCase().replaceAll('-', '')
+  return /^([0-9a-f]{8})([0-9a-f]{4})([0-9a-f]{4})([0-9a-f]{4})([0-9a-f]{12})$/.exec(digits)?.slice(1).join('-')
+}
+
+export class Channels {
+  constructor(readonly db: Database) {}
+
+  add(event: NostrEvent): void {
+    const [id, name] = [tagValue(event, 'd'), tagValue(event, 'name')]
+    if (!id || !name) return
+    this.db.run(
+      `INSERT INTO channels VALUES (?1, ?2, ?3)
+       ON CONFLICT DO UPDATE SET name = ?2, created_at = ?3 WHERE created_at < ?3`,
+      ...[id, shortenedName(name), event.created_at],
+    )
+  }
+
+  nameOf(channelId: string): string | null {
+    return (
+      this.db.get<{ name: string }>('SELECT name FROM channels WHERE id = ?', channelKey(channelId) ?? null)?.name ??
+      null
+    )
+  }
+}

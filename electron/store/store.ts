@@ -1,0 +1,66 @@
+import type { Identity } from '../../shared/nostr/signatures'
+import { Database } from '../../shared/sqlite/database'
+import { Channels } from './channels'
+import { Configurations } from './configurations'
+import { Drafts } from './drafts'
+import { MIGRATIONS } from './migrations'
+import { Records } from './records'
+import { Rejections } from './rejections'
+import { Relays } from './relays'
+import { Senders } from './senders'
+import { Vault } from './vault'
+
+/** One owner's database. */
+export class Store {
+  readonly db: Database
+  readonly vault: Vault
+  readonly senders: Senders
+  readonly drafts: Drafts
+  readonly relays: Relays
+  readonly records: Records
+  readonly channels: Channels
+  readonly rejections: Rejections
+  readonly configurations: Configurations
+
+  constructor(
+    path: string,
+    readonly owner: Identity,
+  ) {
+    const db = (this.db = new Database(path, MIGRATIONS))
+    try {
+      const vault = (this.vault = new Vault(owner.secretKey))
+      this.senders = new Senders(db, vault, owner)
+      this.drafts = new Drafts(db, this.senders)
+      this.relays = new Relays(db)
+      this.records = new Records(db, vault, this.relays, owner.pubkey)
+      this.channels = new Channels(db)
+      this.rejections = new Rejections(db)
+      this.configurations = new Configurations(db, vault, this.drafts, this.rejections)
+    } catch (error) {
+      db.close()
+      throw error
+    }
+  }
+
+  /**
+   * For what a relay can deliver again: the commit is atomic, but does not wait for the disk. The log is written in
+   * order, so a sync cursor saved later never outlives the events before it.
+   */
+  writeReplaceable<T>(work: () => T): T {
+    this.db.sqlite.exec('PRAGMA synchronous = NORMAL')
+    try {
+      return this.db.transaction(work)
+    } catch (error) {
+      for (const cached of [this.senders, this.relays, this.configurations]) cached.reload()
+      throw error
+    } finally {
+      this.db.sqlite.exec('PRAGMA synchronous = FULL')
+    }
+  }
+
+  close(): void {
+    this.db.close()
+    this.senders.wipe()
+    this.vault.wipe()
+  }
+}

@@ -1,0 +1,219 @@
+import { isDeepStrictEqual } from 'node:util'
+import { isRecord } from '../../shared/json'
+import { isHex64, parseEvent, tagValue } from '../../shared/nostr/event'
+import { isWriteFailure } from '../../shared/sqlite/database'
+import type { JobRunner } from '../../shared/threads/worker-pool'
+import { nowSeconds } from '../../shared/time'
+import { MOST_REJECTIONS_KEPT, type Rejection } from '../store/rejections'
+import type { Store } from '../store/store'
+import type { Arrival, Source } from './arrival'
+import { createChecker, type CheckAnswer, type CheckJob } from './check'
+import type { Filing } from './filing'
+import { Latch } from './latch'
+import { planChecks } from './plan'
+
+export type CheckThreads = JobRunner<CheckJob, CheckAnswer> & { warm(): void }
+
+type Job = { known: Arrival[]; fresh: Arrival[]; isUrgent: boolean; answer?: CheckAnswer }
+
+/** So few are checked sooner on this thread than another could start. */
+const MOST_CHECKED_HERE = 16
+const EVENTS_PER_COMMIT = 1000
+const MOST_EVENTS_WAITING = 40_000
+const LONGEST_HOLD_MS = 2000
+const RETRY_WRITE_MS = 5000
+const KEEP_THREADS_MS = 1000
+
+/** Takes events from any source, has them checked, and stores them in the order in which their checks began. */
+export class Intake {
+  /** Since the intake was last idle. */
+  progress = { received: 0, checked: 0 }
+  /** Checked events cannot be written. They are kept, and tried again. */
+  isDiskFailing = false
+  readonly #checkHere: (job: CheckJob) => CheckAnswer
+  readonly #latch = new Latch()
+  readonly #staged = new Map<string, Arrival>()
+  #unplanned: Arrival[] = []
+  #malformed: Rejection[] = []
+  #urgent: Arrival[][] = []
+  #history: Arrival[][] = []
+  #underWay: Job[] = []
+  #holds = 0
+  #step?: ReturnType<typeof setTimeout>
+  #rest?: ReturnType<typeof setTimeout>
+
+  constructor(
+    readonly store: Store,
+    readonly filing: Filing,
+    readonly threads: CheckThreads,
+    readonly signal: AbortSignal,
+    readonly hooks: { onProgress(didStore: boolean): void; onFailure(error: unknown): void },
+  ) {
+    this.#checkHere = createChecker(store.owner)
+    signal.addEventListener('abort', () => {
+      clearTimeout(this.#step)
+      clearTimeout(this.#rest)
+      threads.release()
+    })
+  }
+
+  get isIdle(): boolean {
+    return this.#waitingCount === 0 && this.#malformed.length === 0
+  }
+
+  get #waitingCount(): number {
+    return this.progress.received - this.progress.checked
+  }
+
+  /** Resolves when everything added so far is stored or rejected. */
+  idle(signal = this.signal): Promise<void> {
+    return this.#latch.until(() => this.isIdle, signal)
+  }
+
+  /** A source that can wait calls this between batches, which bounds memory. */
+  room(signal = this.signal): Promise<void> {
+    return this.#latch.until(() => this.#waitingCount < MOST_EVENTS_WAITING, signal)
+  }
+
+  /** Puts checks off while a download runs, so that drafts meet their resolutions first. Gives the way to end that. */
+  hold(): () => void {
+    let isHeld = true
+    const release = (): void => {
+      clearTimeout(timer)
+      if (isHeld) this.#holds--
+      isHeld = false
+      this.#soon()
+    }
+    const timer = setTimeout(release, LONGEST_HOLD_MS)
+    this.#holds++
+    return release
+  }
+
+  add(raw: unknown, source: Source): void {
+    const parsed = parseEvent(raw)
+    if (!parsed.ok) return this.#addMalformed(raw, source, parsed.error)
+    const event = parsed.value
+    const twin = this.#staged.get(event.id)
+    // An id alone proves nothing yet: a forgery that bears it must not stand in for the real event.
+    if (twin && isDeepStrictEqual(twin.event, event)) {
+      if (!twin.sources.includes(source)) twin.sources.push(source)
+      return
+    }
+    const arrival = { event, sources: [source] }
+    if (!twin) this.#staged.set(event.id, arrival)
+    this.#unplanned.push(arrival)
+    if (this.isIdle) this.progress = { received: 0, checked: 0 }
+    if (++this.progress.received % EVENTS_PER_COMMIT === 1) this.hooks.onProgress(false)
+    if (this.#holds === 0) this.#soon()
+  }
+
+  #addMalformed(raw: unknown, { url }: Source, cause: string): void {
+    const { id, kind } = isRecord(raw) ? raw : {}
+    const known = { id: isHex64(id) ? id : '', kind: Number.isSafeInteger(kind) ? (kind as number) : null }
+    if (this.#malformed.length < MOST_REJECTIONS_KEPT)
+      this.#malformed.push({ ...known, sender: null, created_at: nowSeconds(), relay: url, cause })
+    this.#soon()
+  }
+
+  #soon(ms = 0): void {
+    if (!this.signal.aborted) this.#step ??= setTimeout(() => ((this.#step = undefined), this.#advance()), ms)
+  }
+
+  #advance(): void {
+    if (this.signal.aborted) return
+    try {
+      const before = this.progress.checked
+      if (this.#holds === 0) this.#plan()
+      this.#dispatch()
+      const didStore = this.#commit()
+      if (didStore || this.progress.checked !== before) this.hooks.onProgress(didStore)
+    } catch (error) {
+      if (!isWriteFailure(error)) return this.hooks.onFailure(error)
+      this.isDiskFailing = true
+      this.#soon(RETRY_WRITE_MS)
+      return this.hooks.onProgress(false)
+    }
+    this.#latch.poke()
+    const hasWork = this.#urgent.length + this.#history.length + this.#underWay.length > 0
+    if (hasWork && this.#underWay.every(({ answer }) => answer)) this.#soon()
+    clearTimeout(this.#rest)
+    if (this.isIdle) this.#rest = setTimeout(() => this.isIdle && this.threads.release(), KEEP_THREADS_MS)
+  }
+
+  #plan(): void {
+    const wanted: Arrival[] = []
+    for (const arrival of this.#unplanned.splice(0)) {
+      if (this.filing.wants(arrival)) wanted.push(arrival)
+      else this.#finish(arrival)
+    }
+    const { urgent, history } = planChecks(wanted)
+    this.#urgent = this.#urgent.concat(urgent)
+    this.#history = this.#history.concat(history)
+  }
+
+  #dispatch(): void {
+    const isSmall = this.#waitingCount <= MOST_CHECKED_HERE
+    for (let free = this.threads.capacity - this.#underWay.filter(({ answer }) => !answer).length; free > 0; free--) {
+      const isUrgent = this.#urgent.length > 0
+      const arrivals = (isUrgent ? this.#urgent : this.#history).shift()
+      if (!arrivals) return
+      const job: Job = { known: [], fresh: [], isUrgent }
+      for (const arrival of arrivals) (this.filing.isStored(arrival) ? job.known : job.fresh).push(arrival)
+      this.#underWay.push(job)
+      const request = this.#requestFor(job.fresh)
+      if (isSmall || job.fresh.length <= 1) job.answer = this.#checkHere(request)
+      else
+        this.threads.run(request).then(
+          (answer) => ((job.answer = answer), this.#advance()),
+          (error: unknown) => this.signal.aborted || this.hooks.onFailure(error),
+        )
+    }
+  }
+
+  #requestFor(arrivals: Arrival[]): CheckJob {
+    const keys: Record<string, string> = {}
+    for (const { event } of arrivals) {
+      const agent = tagValue(event, 'agent') ?? ''
+      const key = this.store.senders.all.get(agent)?.key
+      if (key) keys[agent] = key
+    }
+    const onlyIfAttested = arrivals.filter((arrival) => arrival.onlyIfAttested).map(({ event }) => event.id)
+    return { events: arrivals.map(({ event }) => event), onlyIfAttested, keys }
+  }
+
+  /** History is stored in large transactions, since each one rewrites index pages all over the file. */
+  #commit(): boolean {
+    const unanswered = this.#underWay.findIndex(({ answer }) => !answer)
+    const ready = unanswered < 0 ? [...this.#underWay] : this.#underWay.slice(0, unanswered)
+    const size = ready.reduce((sum, { known, fresh }) => sum + known.length + fresh.length, 0)
+    const endsUrgentRun = ready.some(({ isUrgent }) => isUrgent) && !this.#underWay[unanswered]?.isUrgent
+    const isDue = unanswered < 0 || endsUrgentRun || size >= EVENTS_PER_COMMIT
+    if (!isDue || size + this.#malformed.length === 0) return false
+
+    const didStore = this.store.writeReplaceable(() => {
+      for (const rejection of this.#malformed) this.store.rejections.add(rejection)
+      return ready.filter((job) => this.#file(job)).length + this.#malformed.length > 0
+    })
+    this.isDiskFailing = false
+    this.#malformed = []
+    for (const { known, fresh } of this.#underWay.splice(0, ready.length))
+      for (const arrival of [...known, ...fresh]) this.#finish(arrival)
+    return didStore
+  }
+
+  #file({ known, fresh, answer }: Job): boolean {
+    const news = known.filter((arrival) => this.filing.fileAgain(arrival))
+    for (const [index, arrival] of fresh.entries()) {
+      const checked = answer?.results[index]
+      // One event can be under way twice, with two valid signatures or behind a forged twin.
+      if (this.filing.isStored(arrival)) this.filing.fileAgain(arrival)
+      else if (checked) this.filing.file(arrival, checked, answer.keys)
+    }
+    return news.length + fresh.length > 0
+  }
+
+  #finish(arrival: Arrival): void {
+    if (this.#staged.get(arrival.event.id) === arrival) this.#staged.delete(arrival.event.id)
+    this.progress.checked++
+  }
+}

@@ -1,0 +1,147 @@
+import type { RelayState } from '../../shared/ipc/inbox'
+import type { RelayConnection } from '../../shared/nostr/connection'
+import { stayConnected, type Reconnecting } from '../../shared/nostr/reconnect'
+import type { RelayError } from '../../shared/nostr/relay-error'
+import type { Transport } from '../../shared/nostr/transport'
+import { nowSeconds, pause } from '../../shared/time'
+import { Download, enforcesDrafts, type SyncParts } from './download'
+import { Latch } from './latch'
+import { Lookups } from './lookups'
+
+export type SyncSetup = SyncParts & {
+  transport: Transport
+  channelsInQueue(): Iterable<string>
+  onChange(): void
+  onFailure(error: unknown): void
+}
+
+const DAY_MS = 86_400_000
+/** Keeps a stream of new senders from using up the relay's rate limit. */
+const LOOKUP_GAP_MS = 500
+const QUICK_LOOKUPS = 4
+
+const NO_NIP_AD =
+  'This relay does not support NIP-AD, so it may refuse drafts, and an empty inbox proves nothing. ' +
+  'Use the built-in relay (in Settings), and have agents send with "countersign agents".'
+
+/** Keeps one relay read to the end, through outages. */
+export class RelaySync {
+  state: RelayState
+  /** Set while the relay is read to the end and listening. */
+  live?: Download
+  readonly #stopping = new AbortController()
+  readonly #latch = new Latch()
+  readonly #reconnecting: Reconnecting
+  #lookups?: Lookups
+  #reconciledAtMs = -Infinity
+  #mustReadAgain = false
+  #brokenSyncs = 0
+
+  constructor(
+    readonly url: string,
+    readonly setup: SyncSetup,
+  ) {
+    this.state = { url, phase: 'connecting', since: nowSeconds(), problem: null }
+    const { transport, store } = setup
+    const onLateSignIn = (): void => ((this.#mustReadAgain = true), this.poke())
+    const options = { url, transport, identity: store.owner, signal: this.#stopping.signal, onLateSignIn }
+    this.#reconnecting = stayConnected(
+      options,
+      (connection) => this.#follow(connection),
+      (cause) => this.#down(cause),
+    )
+    this.#reconnecting.done.catch(setup.onFailure)
+  }
+
+  /** More may be about to arrive. A relay that keeps failing halfway stops counting, so that it holds nothing up. */
+  get isCatchingUp(): boolean {
+    return this.state.phase === 'connecting' || (this.state.phase === 'syncing' && this.#brokenSyncs < 2)
+  }
+
+  get isCheckingSenders(): boolean {
+    return this.live !== undefined && this.#lookups?.isSenderDue === true
+  }
+
+  /** Call when the store has changed. */
+  poke(): void {
+    this.#latch.poke()
+  }
+
+  wake(): void {
+    this.#reconnecting.wake()
+    this.poke()
+  }
+
+  stop(): void {
+    this.#stopping.abort()
+  }
+
+  #enter(phase: RelayState['phase'], problem: RelayState['problem'] = null): void {
+    const isSame = phase === this.state.phase
+    this.state = { url: this.url, phase, problem, since: isSame ? this.state.since : nowSeconds() }
+    if (phase !== 'live') this.live = undefined
+    this.setup.onChange()
+  }
+
+  #down({ fault, message }: RelayError): void {
+    if (this.state.phase === 'syncing') this.#brokenSyncs++
+    this.#enter('down', { fault, message })
+  }
+
+  async #follow(connection: RelayConnection): Promise<void> {
+    const { signal } = connection
+    this.#enter('syncing')
+    const vouches = await enforcesDrafts(connection)
+    const standingProblem = vouches ? null : ({ fault: 'no-nip-ad', message: NO_NIP_AD } as const)
+    this.#enter('syncing', standingProblem)
+    const download = new Download(connection, { url: this.url, vouches }, this.setup)
+    const lookups = (this.#lookups = new Lookups(download, this.setup.channelsInQueue))
+    const goLive = (): void => {
+      signal.throwIfAborted()
+      this.live = download
+      this.#brokenSyncs = 0
+      this.#enter('live', crowdedProblem(download) ?? standingProblem)
+    }
+
+    await download.listen()
+    // Senders are looked up as soon as they are known, while the rest of the history is still being checked.
+    const lookingUp = this.#keepLookingUp(lookups, signal)
+    const reading = (async (): Promise<never> => {
+      if (await download.catchUp()) this.#reconciledAtMs = Date.now()
+      for (;;) {
+        await this.#latch.until(() => !lookups.isAnythingDue && this.setup.intake.isIdle, signal)
+        goLive()
+        await this.#untilReconcileIsDue(signal)
+        if (this.#mustReadAgain) this.#enter('syncing', standingProblem)
+        const needsWhole = this.#mustReadAgain || !Number.isFinite(this.#reconciledAtMs)
+        this.#mustReadAgain = false
+        if (needsWhole || !(await download.catchUp())) await download.readWhole()
+        this.#reconciledAtMs = Date.now()
+      }
+    })()
+    await Promise.race([lookingUp, reading, connection.closed.then((cause) => Promise.reject(cause))])
+  }
+
+  async #keepLookingUp(lookups: Lookups, signal: AbortSignal): Promise<never> {
+    for (let round = 0; ; round++) {
+      await this.#latch.until(() => lookups.isAnythingDue, signal)
+      await lookups.run()
+      this.setup.onChange()
+      if (round >= QUICK_LOOKUPS) await pause(LOOKUP_GAP_MS, signal)
+    }
+  }
+
+  async #untilReconcileIsDue(signal: AbortSignal): Promise<void> {
+    const dueInMs = (): number => this.#reconciledAtMs + DAY_MS - Date.now()
+    // Timers stand still while the computer sleeps; waking pokes the latch.
+    const timer = setTimeout(() => this.poke(), Math.max(0, dueInMs()) + 1000)
+    await this.#latch.until(() => this.#mustReadAgain || dueInMs() <= 0, signal).finally(() => clearTimeout(timer))
+  }
+}
+
+function crowdedProblem({ crowdedSeconds: [second] }: Download): RelayState['problem'] {
+  if (second === undefined) return null
+  const time = new Date(second * 1000).toISOString()
+  const message = `This relay holds more events dated ${time} than it will send, so drafts may be missing. Ask its operator to raise its page limit.`
+  return { fault: 'incomplete', message }
+}
