@@ -12,8 +12,6 @@ const BEYOND_ASCII = /[\u0080-\uffff]/
 const UNSPACED = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}]/u
 const PLAIN_CJK = /^[\u3041-\u3096\u30a1-\u30fc\u4e00-\u9fff\w]+$/
 const CLINGS_TO_PREVIOUS = new RegExp(`^[${EXTEND}]`, 'u')
-/** Beyond this many UTF-16 units, Chinese and Japanese are compared by character, which needs no dictionary. */
-const DICTIONARY_LIMIT = 4000
 
 let segmenters: { word: Intl.Segmenter; grapheme: Intl.Segmenter } | undefined
 
@@ -29,15 +27,15 @@ function dictionaryWords(run: string): string[] {
   return words
 }
 
-/** Words, runs of spaces, line ends, and each other grapheme. */
-export function splitWords(text: string): string[] {
+/** Words, runs of spaces, line ends, and each other grapheme. Without the dictionary, each ideograph is a word. */
+export function splitWords(text: string, byDictionary = true): string[] {
   if (!BEYOND_ASCII.test(text)) return text.match(ASCII_WORD) ?? []
   const runs = text.match(WORD) ?? []
   if (!UNSPACED.test(text)) return runs
   const words: string[] = []
   for (const run of runs) {
     if (!UNSPACED.test(run)) words.push(run)
-    else if (text.length <= DICTIONARY_LIMIT) words.push(...dictionaryWords(run))
+    else if (byDictionary) words.push(...dictionaryWords(run))
     else if (PLAIN_CJK.test(run)) for (const word of run.match(/\w+|./g)!) words.push(word)
     else words.push(run)
   }
@@ -49,18 +47,17 @@ export const isWord = (token: string): boolean => /[\p{L}\p{N}\p{ExtPict}\p{RI}]
 /** Lines, each with its line end. */
 export const splitLines = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? []
 
+const SENTENCE_ENDS = new Set([...'.!?。！？؟।\n', '\r\n'])
+
 /** Groups the result of `splitWords` into sentences, none longer than a line. */
-export function groupSentences(words: string[]): string[] {
-  const sentences: string[] = []
-  let open = ''
-  for (const word of words) {
-    open += word
-    if (!/^[.!?。！？؟।\n]$|^\r\n$/.test(word)) continue
+export function groupSentences(words: string[]): string[][] {
+  const sentences: string[][] = []
+  let start = 0
+  words.forEach((word, i) => {
+    const next = words[i + 1]
     // A line end stays with the sentence that it follows.
-    if (open === word && word.endsWith('\n') && sentences.at(-1)?.endsWith('\n') === false)
-      open = sentences.pop() + open
-    sentences.push(open)
-    open = ''
-  }
-  return open ? [...sentences, open] : sentences
+    const isEnd = !next || (SENTENCE_ENDS.has(word) && (word.endsWith('\n') || !next.endsWith('\n')))
+    if (isEnd) sentences.push(words.slice(start, (start = i + 1)))
+  })
+  return sentences
 }

@@ -11,10 +11,15 @@ export type Diff = { rows: DiffRow[]; addedWords: number; removedWords: number; 
 export type Stretch = { isSame: boolean; before: string[]; after: string[] }
 
 /** Myers' search costs about the square of the edits. Counting them, unlike a timeout, gives every computer one diff. */
-const WORK_PER_TEXT = 600_000
+const WORK_PER_TEXT = 400_000
 const EDITS_ALWAYS_AFFORDED = 12
 /** With less than this share in common, matching words are chance, and marking them would only shred the passage. */
 const LEAST_IN_COMMON = 0.3
+
+/** In UTF-16 units of changed text. Beyond it, looking up Chinese, Japanese and Thai words would take several frames. */
+const DICTIONARY_LIMIT = 4000
+/** In words. A longer passage is first narrowed down to the sentences that differ. */
+const LONG_PASSAGE = 4000
 
 export class Aligner {
   #work: number
@@ -70,31 +75,41 @@ export class Aligner {
 
 const countMissing = (tokens: string[], others: Set<string>): number =>
   tokens.reduce((count, token) => count + Number(!others.has(token)), 0)
-const weight = (words: string[]): number => words.reduce((sum, word) => sum + (word.trim() ? word.length : 0), 0)
 const countWords = (words: string[]): number => words.reduce((count, word) => count + Number(isWord(word)), 0)
 
 /** Null when the two passages have too little in common. */
 function ifRelated(stretches: Stretch[]): Stretch[] | null {
-  const total = (side: 'before' | 'after', of = stretches): number => weight(of.flatMap((stretch) => stretch[side]))
-  const shared = total(
-    'before',
-    stretches.filter(({ isSame }) => isSame),
-  )
-  return shared >= LEAST_IN_COMMON * Math.min(total('before'), total('after')) ? stretches : null
+  const weight = (words: string[]): number => words.reduce((sum, word) => sum + (word === ' ' ? 0 : word.length), 0)
+  let [shared, removed, added] = [0, 0, 0]
+  for (const { isSame, before, after } of stretches) {
+    if (isSame) shared += before.join('').trim() ? weight(before) : 0
+    else [removed, added] = [removed + weight(before), added + weight(after)]
+  }
+  return shared >= LEAST_IN_COMMON * (shared + Math.min(removed, added)) ? stretches : null
 }
 
-function compareBySentence(before: string[], after: string[], aligner: Aligner): Stretch[] {
-  const compare = (old: string, next: string): Stretch[] => {
-    const replaced = { isSame: false, before: splitWords(old), after: splitWords(next) }
-    const aligned = aligner.align(replaced.before, replaced.after)
+function compareBySentence(words: Stretch, aligner: Aligner): Stretch[] {
+  const compare = (before: string[], after: string[]): Stretch[] => {
+    const aligned = aligner.align(before, after)
     aligner.gaveUp ||= !aligned
-    return (aligned && ifRelated(aligned)) ?? [replaced]
+    return (aligned && ifRelated(aligned)) ?? [{ isSame: false, before, after }]
   }
-  return aligner.alignRoughly(groupSentences(before), groupSentences(after)).flatMap((stretch) => {
+  const [old, next] = [groupSentences(words.before), groupSentences(words.after)]
+  const texts = (sentences: string[][]): string[] => sentences.map((sentence) => sentence.join(''))
+  let [oldAt, nextAt] = [0, 0]
+  return aligner.alignRoughly(texts(old), texts(next)).flatMap((stretch) => {
+    const before = old.slice(oldAt, (oldAt += stretch.before.length))
+    const after = next.slice(nextAt, (nextAt += stretch.after.length))
     if (stretch.isSame) return [stretch]
-    if (stretch.before.length !== stretch.after.length) return compare(stretch.before.join(''), stretch.after.join(''))
-    return stretch.before.flatMap((sentence, i) => compare(sentence, stretch.after[i]!))
+    if (before.length !== after.length) return compare(before.flat(), after.flat())
+    return before.flatMap((sentence, i) => compare(sentence, after[i]!))
   })
+}
+
+function compareWords(words: Stretch, aligner: Aligner): Stretch[] | null {
+  if (words.before.length === 0 || words.after.length === 0) return null
+  const isShort = words.before.length + words.after.length <= LONG_PASSAGE
+  return ifRelated((isShort && aligner.align(words.before, words.after)) || compareBySentence(words, aligner))
 }
 
 /** A lone space between two changes joins them, so that a replaced phrase reads as a phrase. */
@@ -158,17 +173,17 @@ export function diffTexts(before: string, after: string): Diff {
   const aligner = new Aligner()
   const passages: Piece[][] = []
   let [addedWords, removedWords] = [0, 0]
-  for (const lines of aligner.alignRoughly(splitLines(before), splitLines(after))) {
+  const byLine = aligner.alignRoughly(splitLines(before), splitLines(after))
+  const changed = byLine.flatMap((lines) => (lines.isSame ? [] : [lines.before.join(''), lines.after.join('')]))
+  const byDictionary = changed.join('').length <= DICTIONARY_LIMIT
+  for (const lines of byLine) {
     const [old, next] = [lines.before.join(''), lines.after.join('')]
     if (lines.isSame) {
       passages.push([{ kind: 'same', text: old }])
       continue
     }
-    const words = { isSame: false, before: splitWords(old), after: splitWords(next) }
-    const related =
-      old && next
-        ? ifRelated(aligner.align(words.before, words.after) ?? compareBySentence(words.before, words.after, aligner))
-        : null
+    const words = { isSame: false, before: splitWords(old, byDictionary), after: splitWords(next, byDictionary) }
+    const related = compareWords(words, aligner)
     if (related) passages.push(toPieces(related))
     else passages.push([{ kind: 'removed', text: old }], [{ kind: 'added', text: next }])
     for (const stretch of related ?? [words]) {

@@ -39,11 +39,11 @@ test('both texts rebuild exactly from any diff, unified or side by side', () => 
   fc.assert(fc.property(relatedTexts, check), { seed: 2, numRuns: 400 })
 })
 
-test('no word ends inside a grapheme', () => {
+test.each([true, false])('no word ends inside a grapheme (dictionary: %s)', (byDictionary) => {
   const check = (text) => {
     const boundaries = new Set([...new Intl.Segmenter().segment(text)].map(({ index }) => index))
     let offset = 0
-    for (const word of splitWords(text)) {
+    for (const word of splitWords(text, byDictionary)) {
       expect(boundaries.has(offset)).toBe(true)
       offset += word.length
     }
