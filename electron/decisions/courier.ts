@@ -5,9 +5,9 @@ import { RelayError } from '../../shared/nostr/relay-error'
 import { isWriteFailure } from '../../shared/sqlite/database'
 import { backoffMs, nowSeconds, pause } from '../../shared/time'
 import type { Download } from '../sync/download'
-import { undoMsLeft, type Decision } from './decision'
+import { holdsDraft, undoMsLeft, type Decision } from './decision'
 import { checkAndWriteRecords, missingHolder, writtenSoFar, type Delivery } from './record-writer'
-import { overtaken, rivalOf } from './standing'
+import { overtaken } from './standing'
 
 const DECISIONS_PER_LOOK = 100
 /** Leaves room for the two clocks to differ. */
@@ -41,7 +41,7 @@ export class Courier {
         ...[undoMsLeft(decision), ...setbacks.map(({ untilMs }) => untilMs - Date.now())].filter((ms) => ms > 0),
       )
       try {
-        if (decision.state === 'waiting') this.#settle(decision)
+        this.#settle(decision)
       } catch (error) {
         if (!isWriteFailure(error)) throw error
         waits.push(RETRY_WRITE_MS)
@@ -57,17 +57,23 @@ export class Courier {
     }
   }
 
-  /** The relays that have yet to confirm or refuse. With none that delivered the draft left, any will do. */
+  /**
+   * The relays that have yet to confirm or refuse, and hold no answer to the draft. With none that delivered the draft
+   * left, any will do. Of two computers that answered at once, only the one whose answer stands carries on.
+   */
   owed(decision: Decision): string[] {
     const { outbox, relays } = this.delivery
     const { store } = outbox
-    if (decision.state !== 'waiting' && (decision.state !== 'sent' || rivalOf(store, decision))) return []
-    const seq = store.drafts.get(decision.draftId)?.seq
+    const { draftId, sender, state, signedIds, confirmedBy, refusedBy } = decision
+    const open = relays.urls.filter((url) => !confirmedBy.includes(url) && !(url in refusedBy))
+    if (!holdsDraft(decision) || open.length === 0) return []
+    const answers = store.drafts.resolutionsOf({ id: draftId, agent: sender })
+    if (answers[0] && !signedIds.includes(answers[0].id)) return []
+    const seq = store.drafts.get(draftId)?.seq
     const deliverers = relays.urls.filter((url) => seq !== undefined && store.relays.hasDelivered(url, seq))
-    const urls = deliverers.length === 0 && decision.state === 'waiting' ? relays.urls : deliverers
-    return urls.filter(
-      (url) => !decision.confirmedBy.includes(url) && !(url in decision.refusedBy) && !this.#serves(url, decision),
-    )
+    const isOwed = (url: string): boolean =>
+      deliverers.includes(url) || (deliverers.length === 0 && state === 'waiting')
+    return open.filter((url) => isOwed(url) && !answers.some((answer) => store.relays.hasDelivered(url, answer.seq)))
   }
 
   /** What a decision is waiting for, in a sentence. */
@@ -86,11 +92,6 @@ export class Courier {
     return [...reasons, ...refusals].join(' ') || null
   }
 
-  #serves(url: string, { signedIds, draftId }: Decision): boolean {
-    const { drafts, relays } = this.delivery.outbox.store
-    return signedIds.some((id) => relays.hasDelivered(url, drafts.resolutionSeq(id, draftId) ?? -1))
-  }
-
   #settle(decision: Decision): void {
     const { outbox } = this.delivery
     const outcome = overtaken(outbox, decision)
@@ -100,7 +101,7 @@ export class Courier {
         ...(outcome.state !== 'sent' && { report: writtenSoFar(decision) }),
       })
     const refusals = Object.entries(decision.refusedBy).map(([url, why]) => `${url}: ${why}`)
-    if (refusals.length > 0 && this.owed(decision).length === 0)
+    if (decision.state === 'waiting' && refusals.length > 0 && this.owed(decision).length === 0)
       outbox.update(decision, { state: 'refused', detail: refusals.join(' '), report: writtenSoFar(decision) })
   }
 
@@ -174,7 +175,7 @@ export class Courier {
     const isStillOwed = async (): Promise<boolean> => {
       await this.delivery.verified(connection.signal)
       if (outbox.get(decision.draftId) !== decision) return false
-      if (decision.state === 'waiting') this.#settle(decision)
+      this.#settle(decision)
       return this.owed(decision).includes(url)
     }
     if (!(await isStillOwed())) return
@@ -189,7 +190,7 @@ export class Courier {
     } catch (error) {
       if (!(error instanceof RelayError) || error.fault !== 'refused') throw error
       outbox.update(decision, { refusedBy: { ...decision.refusedBy, [url]: error.message } })
-      return decision.state === 'waiting' ? this.#settle(decision) : undefined
+      return this.#settle(decision)
     }
     relay.take(event)
     outbox.update(decision, { state: 'sent', detail: null, confirmedBy: [...decision.confirmedBy, url] })

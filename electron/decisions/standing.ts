@@ -19,17 +19,16 @@ export function rivalOf({ drafts }: Store, { draftId, sender, signedIds }: Decis
   return drafts.resolutionsOf({ id: draftId, agent: sender }).find(({ id }) => !signedIds.includes(id))
 }
 
-/** What the stored events say has become of a decision that is waiting, if anything has. */
+/** What the stored events say has become of a decision, where that differs from its state. */
 export function overtaken(outbox: Outbox, decision: Decision): Partial<Decision> | undefined {
   const { store } = outbox
-  const { draftId, sender, signedIds, stackedUnder } = decision
-  const rival = rivalOf(store, decision)
+  const { draftId, signedIds, stackedUnder } = decision
+  if (decision.state === 'sent') return undefined
   // A relay that serves our own event has confirmed it, though its OK was lost.
-  if (store.drafts.resolutionsOf({ id: draftId, agent: sender }).some(({ id }) => signedIds.includes(id)))
-    return {
-      state: 'sent',
-      detail: rival ? `Another computer also ${rival.status} it. The earlier answer stands; see History.` : null,
-    }
+  if (signedIds.some((id) => store.drafts.resolutionSeq(id, draftId) !== undefined))
+    return { state: 'sent', detail: null, isDismissed: false }
+  if (decision.state !== 'waiting') return undefined
+  const rival = rivalOf(store, decision)
   if (rival)
     return {
       state: 'dropped',

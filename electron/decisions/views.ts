@@ -1,8 +1,17 @@
 import type { DecisionView } from '../../shared/ipc/inbox'
 import type { Courier } from './courier'
 import { holdsDraft, UNDO_MS, undoMsLeft, verdictOf, type Decision } from './decision'
+import { rivalOf } from './standing'
 
 const MOST_FINISHED_KEPT = 100
+
+function detailOf(courier: Courier, decision: Decision): string | null {
+  if (!holdsDraft(decision)) return decision.detail
+  const rival = decision.state === 'sent' && rivalOf(courier.delivery.outbox.store, decision)
+  if (rival)
+    return `Another computer ${rival.status} this draft at the same moment. The earlier answer stands; see History.`
+  return undoMsLeft(decision) > 0 ? null : courier.holdUp(decision)
+}
 
 export function decisionViews(courier: Courier): DecisionView[] {
   const shown = courier.delivery.outbox.all.filter(({ isDismissed }) => !isDismissed)
@@ -17,7 +26,7 @@ export function decisionViews(courier: Courier): DecisionView[] {
       isStacked: decision.stackedUnder !== undefined,
       undoUntilMs: decision.decidedAtMs + UNDO_MS,
       state: isUndoable ? 'undoable' : state,
-      detail: decision.detail ?? (holdsDraft(decision) && !isUndoable ? courier.holdUp(decision) : null),
+      detail: detailOf(courier, decision),
       report,
     }
   })

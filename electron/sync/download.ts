@@ -77,21 +77,20 @@ export class Download {
   /** Fetches what came since the last completed sync. Says whether the older history is known to be complete too. */
   async catchUp(): Promise<boolean> {
     const { synced_at, uncounted } = this.parts.store.relays.progress(this.#url)
-    if (synced_at === null) return (await this.readWhole(), true)
+    if (synced_at === null) return this.readWhole()
     const startedAt = nowSeconds()
     const { skew } = await this.connection.info
     const since = Math.max(0, Math.min(synced_at, startedAt + skew) - PUBLISH_WINDOW_SECONDS - CLOCK_MARGIN_SECONDS)
     await this.#read({ ...this.#drafts, since }, this.take)
     const count = await this.connection.count(this.#drafts)
     await this.parts.intake.idle(this.connection.signal)
-    if (count !== null && uncounted !== null && count !== this.#sightings + uncounted)
-      return (await this.readWhole(), true)
+    if (count !== null && uncounted !== null && count !== this.#sightings + uncounted) return this.readWhole()
     if (this.crowdedSeconds.length === 0) this.#save({ synced_at: startedAt + skew })
     return count !== null && uncounted !== null
   }
 
   /** Buzz ends a replay that its database failed with a normal EOSE, so the result is held against a COUNT. */
-  async readWhole(): Promise<void> {
+  async readWhole(): Promise<true> {
     const startedAt = nowSeconds()
     const refusalsBefore = this.parts.strangers.refusals
     const seen = new Set<unknown>()
@@ -104,9 +103,10 @@ export class Download {
     }
     const { skew } = await this.connection.info
     await this.parts.intake.idle(this.connection.signal)
-    if (this.crowdedSeconds.length > 0) return this.#save({ synced_at: null })
     const keptAll = count !== null && seen.size >= count && this.parts.strangers.refusals === refusalsBefore
-    this.#save({ synced_at: startedAt + skew, uncounted: keptAll && count !== null ? count - this.#sightings : null })
+    const uncounted = keptAll && count !== null ? count - this.#sightings : null
+    this.#save({ synced_at: this.crowdedSeconds.length > 0 ? null : startedAt + skew, uncounted })
+    return true
   }
 
   get #sightings(): number {

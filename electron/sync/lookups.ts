@@ -34,6 +34,10 @@ export class Lookups {
     )
   }
 
+  hasAsked(senders: string[]): boolean {
+    return senders.every((sender) => this.#asked.has(sender))
+  }
+
   async run(): Promise<void> {
     const { download } = this
     const { connection, parts, take } = download

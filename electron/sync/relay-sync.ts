@@ -15,7 +15,10 @@ export type SyncSetup = SyncParts & {
   onFailure(error: unknown): void
 }
 
-const DAY_MS = 86_400_000
+/** Buzz silently drops a live event when its send queue is full, so listening alone is not enough. */
+const CATCH_UP_EVERY_MS = 15 * 60_000
+/** For a relay that cannot count, whose whole history has to be read to know that none is missing. */
+const RECONCILE_EVERY_MS = 86_400_000
 /** Keeps a stream of new senders from using up the relay's rate limit. */
 const LOOKUP_GAP_MS = 500
 const QUICK_LOOKUPS = 4
@@ -89,37 +92,42 @@ export class RelaySync {
   }
 
   async #follow(connection: RelayConnection): Promise<void> {
-    const { signal } = connection
     this.#enter('syncing')
     const vouches = await enforcesDrafts(connection)
-    const standingProblem = vouches ? null : ({ fault: 'no-nip-ad', message: NO_NIP_AD } as const)
-    this.#enter('syncing', standingProblem)
     const download = new Download(connection, { url: this.url, vouches }, this.setup)
     const lookups = (this.#lookups = new Lookups(download, this.setup.channelsInQueue))
-    const goLive = (): void => {
+    this.#enter('syncing', problemWith(download))
+    await download.listen()
+    // Senders are looked up as soon as they are known, while the rest of the history is still being checked.
+    await Promise.race([this.#keepReading(download, lookups), this.#keepLookingUp(lookups, connection.signal)])
+  }
+
+  async #keepReading(download: Download, lookups: Lookups): Promise<never> {
+    const { signal } = download.connection
+    const goLive = async (): Promise<void> => {
+      const leftOut = [...this.setup.strangers.leftOut.keys()]
+      await this.#latch.until(
+        () => this.setup.intake.isIdle && !lookups.isSenderDue && lookups.hasAsked(leftOut),
+        signal,
+      )
       signal.throwIfAborted()
       this.live = download
       this.#brokenSyncs = 0
-      this.#enter('live', crowdedProblem(download) ?? standingProblem)
+      this.#enter('live', problemWith(download))
     }
-
-    await download.listen()
-    // Senders are looked up as soon as they are known, while the rest of the history is still being checked.
-    const lookingUp = this.#keepLookingUp(lookups, signal)
-    const reading = (async (): Promise<never> => {
-      if (await download.catchUp()) this.#reconciledAtMs = Date.now()
-      for (;;) {
-        await this.#latch.until(() => !lookups.isAnythingDue && this.setup.intake.isIdle, signal)
-        goLive()
-        await this.#untilReconcileIsDue(signal)
-        if (this.#mustReadAgain) this.#enter('syncing', standingProblem)
-        const needsWhole = this.#mustReadAgain || !Number.isFinite(this.#reconciledAtMs)
-        this.#mustReadAgain = false
-        if (needsWhole || !(await download.catchUp())) await download.readWhole()
+    for (;;) {
+      const mustReadAgain = this.#mustReadAgain
+      this.#mustReadAgain = false
+      if (mustReadAgain) this.#enter('syncing', problemWith(download))
+      if (mustReadAgain ? await download.readWhole() : await download.catchUp()) this.#reconciledAtMs = Date.now()
+      await goLive()
+      if (Math.abs(Date.now() - this.#reconciledAtMs) > RECONCILE_EVERY_MS) {
+        await download.readWhole()
         this.#reconciledAtMs = Date.now()
+        await goLive()
       }
-    })()
-    await Promise.race([lookingUp, reading, connection.closed.then((cause) => Promise.reject(cause))])
+      await this.#rest(signal)
+    }
   }
 
   async #keepLookingUp(lookups: Lookups, signal: AbortSignal): Promise<never> {
@@ -131,16 +139,17 @@ export class RelaySync {
     }
   }
 
-  async #untilReconcileIsDue(signal: AbortSignal): Promise<void> {
-    const dueInMs = (): number => this.#reconciledAtMs + DAY_MS - Date.now()
-    // Timers stand still while the computer sleeps; waking pokes the latch.
-    const timer = setTimeout(() => this.poke(), Math.max(0, dueInMs()) + 1000)
-    await this.#latch.until(() => this.#mustReadAgain || dueInMs() <= 0, signal).finally(() => clearTimeout(timer))
+  async #rest(signal: AbortSignal): Promise<void> {
+    const startedAtMs = Date.now()
+    const isOver = (): boolean => this.#mustReadAgain || Math.abs(Date.now() - startedAtMs) >= CATCH_UP_EVERY_MS
+    // Timers stand still while the computer sleeps, but waking pokes the latch.
+    const timer = setInterval(() => this.poke(), CATCH_UP_EVERY_MS + 1000)
+    await this.#latch.until(isOver, signal).finally(() => clearInterval(timer))
   }
 }
 
-function crowdedProblem({ crowdedSeconds: [second] }: Download): RelayState['problem'] {
-  if (second === undefined) return null
+function problemWith({ source, crowdedSeconds: [second] }: Download): RelayState['problem'] {
+  if (second === undefined) return source.vouches ? null : { fault: 'no-nip-ad', message: NO_NIP_AD }
   const time = new Date(second * 1000).toISOString()
   const message = `This relay holds more events dated ${time} than it will send, so drafts may be missing. Ask its operator to raise its page limit.`
   return { fault: 'incomplete', message }

@@ -1,0 +1,89 @@
+// The console's engine without its window: real SQLite and real sockets, with the checks run on this thread.
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { expect, onTestFinished } from 'vitest'
+import { Engine } from '../../electron/engine/engine'
+import { createChecker } from '../../electron/sync/check'
+import { network } from '../../shared/nostr/network'
+
+export const eventually = (probe) => expect.poll(probe, { timeout: 40_000, interval: 20 })
+
+function checksOnThisThread(owner) {
+  const check = createChecker(owner)
+  const run = (job) => new Promise((resolve) => setTimeout(() => resolve(check(job))))
+  return { capacity: 2, run, warm() {}, release() {} }
+}
+
+export class TestConsole {
+  folder = mkdtempSync(join(tmpdir(), 'countersign-engine-'))
+  /** The latest value of each topic, and every value of each. */
+  latest = {}
+  published = []
+  crashes = []
+
+  constructor(owner, urls, transport = network) {
+    Object.assign(this, { owner, urls, transport })
+  }
+
+  get databasePath() {
+    return join(this.folder, `console-${this.owner.pubkey}.sqlite`)
+  }
+
+  async open() {
+    const publish = (name, value) => {
+      this.latest[name] = structuredClone(value)
+      this.published.push({ name, value: this.latest[name] })
+    }
+    const onCrash = (error) => this.crashes.push(error)
+    this.engine = new Engine({ transport: this.transport, threadsFor: checksOnThisThread, publish, onCrash })
+    const opened = await this.call('open', { folder: this.folder, secretKey: this.owner.secretKey.slice() })
+    await this.call('setRelays', { urls: this.urls })
+    return opened
+  }
+
+  call = (name, args = {}) => this.engine.call(name, args)
+  close = () => this.call('close')
+  valuesOf = (topic) => this.published.filter(({ name }) => name === topic).map(({ value }) => value)
+  pendingIds = () => this.latest.queue.rows.flatMap(({ id, older }) => [id, ...older]).sort()
+  decisionOn = (draft) => this.latest.decisions.find(({ draftId }) => draftId === draft.id)
+  review = (draft, choice) => this.call('review', { id: draft.id, ...choice })
+
+  async restart() {
+    await this.close()
+    return this.open()
+  }
+
+  /** Waits for "Up to date" with exactly these drafts pending. */
+  async settles(...drafts) {
+    const pending = drafts
+      .flat()
+      .map(({ id }) => id)
+      .sort()
+    await eventually(() => [this.latest.sync.phase, this.pendingIds()]).toEqual(['up-to-date', pending])
+  }
+
+  /** Reviews a draft and decides on what the review showed, as the window does. */
+  async decide(draft, verdict, { reason = '', confirmed = false, ...choice } = {}) {
+    const { basis, older } = await this.review(draft, choice)
+    const drafts = [{ id: draft.id, ...choice, basis, older: older.map(({ id }) => id) }]
+    return this.call('decide', { verdict, reason, confirmed, drafts })
+  }
+
+  async dispose() {
+    await this.close()
+    rmSync(this.folder, { recursive: true, force: true })
+    expect(this.crashes).toEqual([])
+  }
+}
+
+/** An open console that is removed when the test ends. A relay is anything with a `url`. */
+export async function openConsole(owner, ...relays) {
+  const opened = new TestConsole(
+    owner,
+    relays.map(({ url }) => url),
+  )
+  onTestFinished(() => opened.dispose())
+  expect(await opened.open()).toEqual({ ok: true, value: null })
+  return opened
+}
