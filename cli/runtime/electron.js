@@ -1,5 +1,5 @@
 // @ts-check
-import { execFileSync } from 'node:child_process'
+import { execFileSync, spawnSync } from 'node:child_process'
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
@@ -39,12 +39,15 @@ function downloadOfficial(root) {
     const flags = ['--prefix', '.', '--global=false', '--ignore-scripts', '--loglevel=error']
     if (!npm(['install', ...flags, `electron@${pinnedVersion(root)}`], prefix)) return undefined
   }
-  return succeeds(process.execPath, [join(folder, 'install.js')]) ? officialProgram(root) : undefined
+  const { status, stderr } = spawnSync(process.execPath, [join(folder, 'install.js')], { encoding: 'utf8' })
+  if (status === 0) return officialProgram(root)
+  console.error(`The download failed: ${stderr.replace(/\n\s+at .*/g, '').trim()}`)
+  return undefined
 }
 
 function copyFromCondaForge() {
   if (process.platform !== 'linux' || process.arch !== 'x64' || !findProgram('micromamba')) return undefined
-  console.error(`The download failed. Taking Electron ${CONDA_ELECTRON} from conda-forge instead.`)
+  console.error(`Taking Electron ${CONDA_ELECTRON} from conda-forge instead.`)
   mkdirSync(cacheFolder(), { recursive: true })
   const work = mkdtempSync(join(cacheFolder(), 'conda-'))
   try {
