@@ -31,8 +31,9 @@ function sandboxAdvice(electron) {
  * @param {string} root The folder of Countersign's package.json.
  * @param {string[]} args
  * @param {NodeJS.ProcessEnv} [env]
+ * @param {import('node:child_process').StdioOptions} [stdio]
  */
-export async function launchConsole(root, args, env = process.env) {
+export async function launchConsole(root, args, env = process.env, stdio = 'inherit') {
   if (process.platform === 'linux' && !env.DISPLAY && !env.WAYLAND_DISPLAY)
     throw new SetupError(
       'The console needs a desktop, but neither DISPLAY nor WAYLAND_DISPLAY is set. ' +
@@ -42,7 +43,10 @@ export async function launchConsole(root, args, env = process.env) {
   // Chromium refuses to run as root with its sandbox on.
   const flags = isRoot() ? ['--no-sandbox'] : []
   // Terminals inside editors built on Electron set this variable, which would turn the console into plain Node.
-  const code = await handOver(electron, [root, ...flags, ...args], { env: { ...env, ELECTRON_RUN_AS_NODE: undefined } })
+  const code = await handOver(electron, [root, ...flags, ...args], {
+    env: { ...env, ELECTRON_RUN_AS_NODE: undefined },
+    stdio,
+  })
   if (code === 0) return code
   if (lacksLibraries(electron))
     throw new SetupError(`Electron lacks system libraries. ${installAdvice(WINDOW_PACKAGES)}`)

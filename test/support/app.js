@@ -1,6 +1,6 @@
 // Drives the built console in real Electron, by the roles and names that a screen reader would announce.
 // Run `npm run build` first, then `node scripts/test.js test/e2e/<file>`.
-import { mkdirSync } from 'node:fs'
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import axe from 'axe-core'
 import { onTestFinished } from 'vitest'
@@ -16,7 +16,11 @@ export class App extends ConsoleWindow {
     mkdirSync(folder, { recursive: true })
     return this.#inBothThemes(async (theme) => {
       const path = join(folder, `${name}-${theme}.png`)
-      await this.page.screenshot({ path, animations: 'disabled' })
+      // Playwright's own screenshot shows only the top left of a zoomed page.
+      await this.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))))
+      const handle = await this.electron.browserWindow(this.page)
+      const image = await handle.evaluate(async (window) => (await window.capturePage()).toPNG().toString('base64'))
+      writeFileSync(path, image, 'base64')
       return path
     })
   }
