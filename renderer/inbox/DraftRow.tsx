@@ -33,7 +33,13 @@ export const DraftRow = memo(function DraftRow({ row, isSelected }: { row: Queue
         </div>
         <RelativeTime at={row.sentAt} form="short" />
         <p className="truncate">
-          {summaryOf(row)} · <AgentText text={channelLabel(row.channel)} />
+          {summaryOf(row)}
+          {row.channel.name !== null && (
+            <>
+              {' '}
+              · <AgentText text={channelLabel(row.channel)} />
+            </>
+          )}
         </p>
       </div>
     </>

@@ -50,7 +50,8 @@ export function QueueScreen({ list, title, empty }: Props) {
   useEffect(() => {
     if (!queue || desk.getState().hasStarted) return
     wasEverEmpty.current ||= rows.length === 0
-    if (!wasEverEmpty.current || phase === 'up-to-date' || phase === 'problem') present(desk, rows[0]?.id ?? null)
+    const isSettled = phase === 'up-to-date' || (phase === 'problem' && rows.length > 0)
+    if (isSettled || !wasEverEmpty.current) present(desk, rows[0]?.id ?? null)
   }, [desk, queue, rows, phase])
 
   const decideAndAdvance: Decide = async (request: DecisionRequest, skippedHere) => {
