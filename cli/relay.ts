@@ -53,10 +53,12 @@ async function serve(options: ReturnType<typeof readFlags>): Promise<number> {
   process.removeAllListeners('warning')
 
   const { startRelay } = await import('../relay/index')
-  const relay = await startRelay(options).catch((error: NodeJS.ErrnoException) => {
-    const advice = LISTEN_ADVICE[error.code ?? ''] ?? `Its data is in ${options.dataFolder}.`
-    throw new SetupError(`The relay could not start (${messageOf(error)}). ${advice}`)
-  })
+  const relay = await startRelay({ ...options, workerScript: join(__dirname, 'signature-worker.cjs') }).catch(
+    (error: NodeJS.ErrnoException) => {
+      const advice = LISTEN_ADVICE[error.code ?? ''] ?? `Its data is in ${options.dataFolder}.`
+      throw new SetupError(`The relay could not start (${messageOf(error)}). ${advice}`)
+    },
+  )
   console.log(`Listening on ${relay.url}${options.publicUrl ? ` as ${options.publicUrl}` : ''}`)
   console.error(`Data is in ${options.dataFolder}`)
   if (!stopping.signal.aborted) await once(stopping.signal, 'abort')

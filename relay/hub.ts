@@ -1,12 +1,13 @@
 import { verifyAuthTag } from '../shared/drafts/attestation'
 import { DELETION_KIND, type NostrEvent } from '../shared/nostr/event'
-import { eventId, isSignedBy } from '../shared/nostr/signatures'
+import { eventId } from '../shared/nostr/signatures'
 import { fail, messageOf, ok, type Result } from '../shared/result'
 import { nowSeconds } from '../shared/time'
 import { admissionProblem } from './admission'
 import { applyDeletion } from './deletion'
 import { termsOf } from './filters'
 import { RateLimiter, type Limits } from './limits'
+import type { SignatureChecks } from './signature-checks'
 import type { EventStore } from './store'
 
 export const SERVER_FAULT = 'error: internal server error'
@@ -26,6 +27,7 @@ export class Hub {
 
   constructor(
     readonly store: EventStore,
+    readonly signatures: SignatureChecks,
     readonly limits: Limits,
     readonly allowedOwners: ReadonlySet<string> | undefined,
     readonly log: (line: string) => void,
@@ -45,7 +47,7 @@ export class Hub {
   async publish(event: NostrEvent, sender: string): Promise<Receipt> {
     const id = eventId(event)
     if (id !== event.id) return fail(`invalid: invalid event id: computed ${id}, got ${event.id}`)
-    if (!isSignedBy(id, event.pubkey, event.sig)) return fail('invalid: invalid schnorr signature')
+    if (!(await this.signatures.isSigned(event))) return fail('invalid: invalid schnorr signature')
     const problem = admissionProblem(event, sender, this.store, this.limits)
     if (problem) return fail(problem)
     return new Promise((settle) => {

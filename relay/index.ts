@@ -8,6 +8,7 @@ import { Bridge } from './bridge'
 import { Hub } from './hub'
 import { DEFAULT_LIMITS, type Limits } from './limits'
 import { Session } from './session'
+import { SignatureChecks } from './signature-checks'
 import { EventStore } from './store'
 import { Wire } from './wire'
 
@@ -21,6 +22,8 @@ export type RelayOptions = {
   /** Public keys in hex. Only they and the agents that they attest may connect. */
   allowedOwners?: readonly string[]
   limits?: Partial<Limits>
+  /** The bundle of signature-worker.ts. Without it, one thread does everything, which is enough for one owner. */
+  workerScript?: string
   /** Hears of faults, never of an event's content. */
   log?: (line: string) => void
 }
@@ -46,7 +49,9 @@ export async function startRelay(options: RelayOptions): Promise<RunningRelay> {
     throw error
   }
   const { port } = server.address() as AddressInfo
-  const hub = new Hub(store, { ...DEFAULT_LIMITS, ...options.limits }, isOpen ? undefined : new Set(allowedOwners), log)
+  const signatures = new SignatureChecks(options.workerScript)
+  const limits = { ...DEFAULT_LIMITS, ...options.limits }
+  const hub = new Hub(store, signatures, limits, isOpen ? undefined : new Set(allowedOwners), log)
   const stopServing = serve(server, hub, new Addresses({ host, port, publicUrl, isOpen }))
 
   const purge = (): void => {
@@ -63,6 +68,7 @@ export async function startRelay(options: RelayOptions): Promise<RunningRelay> {
   async function close(): Promise<void> {
     clearInterval(purging)
     await stopServing()
+    signatures.close()
     hub.commit()
     store.close()
   }

@@ -11,6 +11,12 @@ export const ANY = '*'
 const LIST = '(SELECT value FROM json_each(?))'
 const SAME_EVENT = 'kind = hit.kind AND created_at = hit.created_at AND id = hit.id'
 
+// Not EXISTS: SQLite turns that into a join, and then no longer stops at the end of a page.
+const HOLDS_ONE = `(SELECT 1 FROM postings WHERE term IN ${LIST} AND ${SAME_EVENT}) IS NOT NULL`
+const AMONG_HOLDERS = `+hit.seq IN (SELECT seq FROM postings WHERE term IN ${LIST})`
+/** A longer list is resolved once, where probing would cost its length for every row. */
+const MOST_PROBES = 8
+
 const asJson = (values: Iterable<string | number>): string => JSON.stringify([...values])
 
 /** An `e`, `a` or `d` value names a handful of events, an author more, and an owner's `p` all of their drafts. */
@@ -35,8 +41,7 @@ export function select(query: Query, reader: string): Selection {
   where('hit.created_at BETWEEN ? AND ?', query.since, query.until)
   where('(hit.hidden_at IS NULL OR hit.hidden_at > ?)', nowSeconds())
   if (query.beforeId) where('(hit.created_at < ? OR hit.id > unhex(?))', query.until, query.beforeId)
-  for (const [, terms] of groups)
-    where(`EXISTS (SELECT 1 FROM postings WHERE term IN ${LIST} AND ${SAME_EVENT})`, asJson(terms))
+  for (const [, terms] of groups) where(terms.size > MOST_PROBES ? AMONG_HOLDERS : HOLDS_ONE, asJson(terms))
 
   const asRecipient = term('p', reader)
   const isOwnMail = lead.size === 1 && lead.has(asRecipient) && kinds.every((kind) => ADDRESSED_KINDS.includes(kind))
