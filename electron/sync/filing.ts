@@ -51,14 +51,12 @@ export class Filing {
 
   /** Notes who delivered an event that is stored already. Says whether that was news. */
   fileAgain({ event, sources }: Arrival): boolean {
-    const { drafts, records } = this.store
+    const { records } = this.store
     if (RECORD_KINDS.includes(event.kind))
       return sources.filter(({ url }) => url !== null && records.addHolder(event.id, url)).length > 0
     const seq = this.#seqOf(event)
     if (seq === undefined) return false
-    // This copy was not checked, so the sender is read from the one that was.
-    const sender = event.kind === DRAFT_KIND ? drafts.get(event.id)?.agent : undefined
-    return this.#sight(seq, sources, sender)
+    return this.#sight(seq, sources, event.kind === DRAFT_KIND ? event.pubkey : undefined)
   }
 
   file(arrival: Arrival, checked: Checked, keys: Record<string, string>): void {

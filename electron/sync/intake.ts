@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { isRecord } from '../../shared/json'
 import { isHex64, parseEvent, tagValue } from '../../shared/nostr/event'
+import { eventId } from '../../shared/nostr/signatures'
 import { isWriteFailure } from '../../shared/sqlite/database'
 import type { JobRunner } from '../../shared/threads/worker-pool'
 import { nowSeconds } from '../../shared/time'
@@ -158,7 +159,7 @@ export class Intake {
       const arrivals = (isUrgent ? this.#urgent : this.#history).shift()
       if (!arrivals) return
       const job: Job = { known: [], fresh: [], isUrgent }
-      for (const arrival of arrivals) (this.filing.isStored(arrival) ? job.known : job.fresh).push(arrival)
+      for (const arrival of arrivals) (this.#isCopy(arrival) ? job.known : job.fresh).push(arrival)
       this.#underWay.push(job)
       const request = this.#requestFor(job.fresh)
       if (isSmall || job.fresh.length <= 1) job.answer = this.#checkHere(request)
@@ -168,6 +169,11 @@ export class Intake {
           (error: unknown) => this.signal.aborted || this.hooks.onFailure(error),
         )
     }
+  }
+
+  /** The same words as an event that was checked before. */
+  #isCopy(arrival: Arrival): boolean {
+    return this.filing.isStored(arrival) && eventId(arrival.event) === arrival.event.id
   }
 
   #requestFor(arrivals: Arrival[]): CheckJob {
@@ -206,7 +212,7 @@ export class Intake {
     for (const [index, arrival] of fresh.entries()) {
       const checked = answer?.results[index]
       // One event can be under way twice, with two valid signatures or behind a forged twin.
-      if (this.filing.isStored(arrival)) this.filing.fileAgain(arrival)
+      if (checked?.is !== 'rejected' && this.filing.isStored(arrival)) this.filing.fileAgain(arrival)
       else if (checked) this.filing.file(arrival, checked, answer.keys)
     }
     return news.length + fresh.length > 0

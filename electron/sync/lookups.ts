@@ -34,6 +34,11 @@ export class Lookups {
     )
   }
 
+  askAgain(): void {
+    this.#asked.clear()
+    this.#askedChannels.clear()
+  }
+
   hasAsked(senders: string[]): boolean {
     return senders.every((sender) => this.#asked.has(sender))
   }

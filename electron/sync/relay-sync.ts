@@ -127,6 +127,8 @@ export class RelaySync {
         await goLive()
       }
       await this.#rest(signal)
+      lookups.askAgain()
+      this.poke()
     }
   }
 

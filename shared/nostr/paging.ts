@@ -30,7 +30,6 @@ export async function pageToEnd(
   const crowdedSeconds: number[] = []
   let { until } = filter
   let limit = PAGE_SIZE
-  let largest = 0
   /** A second that filled a whole page by itself, and so may hold more than was sent. */
   let suspect: { second: number; page: unknown[] } | undefined
 
@@ -45,16 +44,22 @@ export async function pageToEnd(
       if (!(error instanceof RelayError) || !connection.isOpen || error.fault !== 'no-answer' || limit < 250)
         throw error
       limit = Math.floor(limit / 2)
-      largest = Math.min(largest, limit)
       continue
     }
-    const oldest = oldestTime(page, filter.since ?? 0, until ?? Infinity)
+    const times = timesIn(page, filter.since ?? 0, until ?? Infinity)
+    const { maxLimit } = times.length > 0 || suspect ? await connection.info : {}
+    // A backdated live event can arrive inside a page. Only as many as the relay sends from its store are sure to have
+    // no gap between them, so the cursor moves no further than that.
+    const gapless = Math.min(limit, maxLimit ?? Math.max(LOWEST_SILENT_CAP, Math.floor(times.length * 0.9)))
+    const oldest = times.slice(0, gapless).at(-1)
     if (suspect) {
-      const size = suspect.page.length
-      // An older event proves that the page before was cut short; a larger page earlier proves that it was not.
-      const wasCut = oldest !== undefined || (size >= largest && size >= (await lowestCap(connection)))
+      const size = sizeOf(suspect.page)
+      // An older event proves that the page before was cut short.
+      const isFull = oldest !== undefined || size >= Math.min(limit, maxLimit ?? LOWEST_SILENT_CAP)
       const second = { ...filter, since: suspect.second, until: suspect.second }
-      if (wasCut && !(await readSecond(connection, second, suspect.page, listener))) crowdedSeconds.push(suspect.second)
+      const isWhole =
+        (!isFull && size < LOWEST_SILENT_CAP) || (await readSecond(connection, second, suspect.page, listener))
+      if (isFull && !isWhole) crowdedSeconds.push(suspect.second)
       suspect = undefined
     }
     if (oldest === undefined) return { crowdedSeconds }
@@ -62,21 +67,20 @@ export async function pageToEnd(
       suspect = { second: oldest, page }
       until = oldest - 1
     } else until = oldest
-    largest = Math.max(largest, page.length)
     await betweenPages?.()
   }
 }
 
-const lowestCap = async ({ info }: RelayConnection): Promise<number> =>
-  Math.min(LOWEST_SILENT_CAP, (await info).maxLimit ?? Infinity)
-
 const fieldOf = (page: unknown[], name: string): unknown[] => page.map((raw) => (isRecord(raw) ? raw[name] : undefined))
 
-/** Times outside the range asked for are left out, so that a faulty relay cannot keep the walk from ending. */
-function oldestTime(page: unknown[], since: number, until: number): number | undefined {
-  const times = fieldOf(page, 'created_at').filter((time): time is number => Number.isInteger(time))
-  const inRange = times.filter((time) => time >= since && time <= until)
-  return inRange.length > 0 ? inRange.reduce((a, b) => Math.min(a, b)) : undefined
+/** A live event can arrive in the middle of a page, and again as part of it. */
+const sizeOf = (page: unknown[]): number => new Set(fieldOf(page, 'id')).size
+
+/** Newest first. Times outside the range asked for are left out, so that a faulty relay cannot keep the walk going. */
+function timesIn(page: unknown[], since: number, until: number): number[] {
+  const byId = new Map(page.filter(isRecord).map(({ id, created_at }) => [id, created_at]))
+  const times = [...byId.values()].filter((time): time is number => Number.isInteger(time))
+  return times.filter((time) => time >= since && time <= until).sort((a, b) => b - a)
 }
 
 /** Reads one second that overflows a page, and says whether all of it is known to have been read. */
@@ -96,7 +100,7 @@ async function readSecond(
     await connection.query([{ ...second, ...narrower, limit: PAGE_SIZE }], (raw) => (page.push(raw), listener(raw)))
     for (const id of fieldOf(page, 'id')) ids.add(id)
     for (const author of fieldOf(page, 'pubkey').filter(isHex64)) authors.add(author)
-    return page.length < fullPage.length
+    return sizeOf(page) < sizeOf(fullPage)
   }
   let isWhole = true
   for (const kinds of second.kinds?.map((kind) => [kind]) ?? [undefined]) {

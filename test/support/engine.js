@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { expect, onTestFinished } from 'vitest'
+import { expect, onTestFinished, vi } from 'vitest'
 import { Engine } from '../../electron/engine/engine'
 import { createChecker } from '../../electron/sync/check'
 import { network } from '../../shared/nostr/network'
@@ -68,6 +68,19 @@ export class TestConsole {
     const { basis, older } = await this.review(draft, choice)
     const drafts = [{ id: draft.id, ...choice, basis, older: older.map(({ id }) => id) }]
     return this.call('decide', { verdict, reason, confirmed, drafts })
+  }
+
+  /** Moves the clock on, for the rest of the test, past the time to undo unless told otherwise. */
+  async skipAhead(seconds = 5.1) {
+    if (!vi.isMockFunction(Date.now)) onTestFinished(() => vi.restoreAllMocks())
+    const offset = Date.now() - (performance.timeOrigin + performance.now()) + seconds * 1000
+    vi.spyOn(Date, 'now').mockImplementation(() => Math.floor(performance.timeOrigin + performance.now() + offset))
+    await this.call('wake')
+  }
+
+  async reaches(draft, state) {
+    await eventually(() => this.decisionOn(draft)?.state).toBe(state)
+    return this.decisionOn(draft)
   }
 
   async dispose() {

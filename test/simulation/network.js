@@ -1,0 +1,123 @@
+// An in-memory network on fake timers, whose relays misbehave at random until they are healed.
+import { RelayError } from '../../shared/nostr/relay-error'
+import { FaultyRelay } from '../support/faulty-relay'
+
+export class SimulatedRelay extends FaultyRelay {
+  downUntil = 0
+  throttledUntil = 0
+  /** How likely each frame is to meet with trouble. */
+  trouble = 0
+  storedAt = new Map()
+
+  constructor(url, random) {
+    super()
+    Object.assign(this, { url, random })
+  }
+
+  #happens(weight = 1) {
+    return this.random() < this.trouble * weight
+  }
+
+  heal() {
+    this.downUntil = this.throttledUntil = this.trouble = 0
+  }
+
+  seed(...events) {
+    for (const { id } of events.flat()) this.storedAt.set(id, Date.now())
+    super.seed(...events)
+  }
+
+  reshape = (events) => {
+    const repeated = events.flatMap((event) => (this.#happens() ? [event, event] : [event]))
+    return this.#happens(2) ? repeated.sort(() => this.random() - 0.5) : repeated
+  }
+
+  intercept = (frame, client) => {
+    const [verb, subject] = frame
+    if (verb === 'AUTH' || verb === 'CLOSE') return false
+    if (Date.now() < this.throttledUntil) {
+      const reply = `rate-limited: quota exceeded; retry in ${Math.ceil((this.throttledUntil - Date.now()) / 1000)}s`
+      if (verb === 'REQ') client.send('CLOSED', subject, reply)
+      else if (verb === 'EVENT' && this.random() < 0.5) client.send('OK', subject.id, false, reply)
+      else client.send('NOTICE', reply)
+      return true
+    }
+    if (verb === 'EVENT' && this.#happens(3)) {
+      // The OK is lost, with the event stored or not, and the socket cut or not.
+      const isCut = this.random() < 0.5
+      if (isCut) client.cut()
+      if (this.random() < 0.7) this.store(subject)
+      return true
+    }
+    if (verb === 'EVENT' && this.#happens())
+      return (client.send('OK', subject.id, false, 'error: internal server error'), true)
+    return this.#happens(0.2)
+  }
+
+  /** A full send queue loses a live event silently, and ends a replay without its EOSE. */
+  loses([verb, id], client) {
+    if (client.abandoned.has(id)) return true
+    if (verb === 'EOSE') client.live.add(id)
+    if (verb !== 'EVENT' || !this.#happens(0.5)) return false
+    if (!client.live.has(id)) client.abandoned.add(id)
+    return true
+  }
+}
+
+export function simulatedNetwork(relays, random) {
+  const reach = (url) => {
+    const relay = relays.find((each) => new URL(each.url).host === new URL(url).host)
+    if (Date.now() < relay.downUntil) throw new RelayError('unreachable', 'The relay is down.')
+    return relay
+  }
+  const latency = () => 1 + Math.floor(random() * 300)
+  const delay = () => new Promise((resolve) => setTimeout(resolve, latency()))
+
+  /** One direction of a socket: late, but in order. */
+  function lane() {
+    let last = 0
+    return (deliver) => {
+      last = Math.max(last, Date.now() + latency())
+      setTimeout(deliver, last - Date.now())
+    }
+  }
+
+  return {
+    async request(url, { body }) {
+      await delay()
+      return reach(url).http(new URL(url).pathname, body)
+    },
+
+    async dial(url, listener, signal) {
+      await delay()
+      if (signal.aborted) throw new RelayError('disconnected', 'Stopped.')
+      const relay = reach(url)
+      const [up, down] = [lane(), lane()]
+      let isOpen = true
+      const client = {
+        live: new Set(),
+        abandoned: new Set(),
+        isSilent: false,
+        send(...frame) {
+          if (!relay.loses(frame, client))
+            down(() => isOpen && !client.isSilent && listener.message(JSON.stringify(frame)))
+        },
+        cut() {
+          if (!isOpen) return
+          isOpen = false
+          relay.clients.delete(client)
+          signal.removeEventListener('abort', client.cut)
+          listener.closed(new RelayError('disconnected', 'The socket was cut.'))
+        },
+      }
+      signal.addEventListener('abort', client.cut)
+      const receive = relay.accept(client)
+      return {
+        // A frame that has left still arrives when its sender crashes.
+        send: (text) => isOpen && up(() => client.isSilent || receive(JSON.parse(text))),
+        ping: () => up(() => down(() => isOpen && !client.isSilent && listener.pong())),
+        close: client.cut,
+      }
+    },
+  }
+}
