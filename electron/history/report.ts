@@ -18,7 +18,10 @@ const COLUMNS: Column[] = [
   ['Reason', ({ reason }) => reason],
   ['Sent (UTC)', ({ sentAt }) => utc(sentAt)],
   ['Decided (UTC)', ({ decidedAt }) => utc(decidedAt)],
-  ['Waited (seconds)', ({ sentAt, decidedAt }) => (decidedAt === null ? null : Math.max(0, decidedAt - sentAt))],
+  [
+    'Waited (seconds)',
+    ({ sentAt, decidedAt }) => (decidedAt === null || sentAt === null ? null : Math.max(0, decidedAt - sentAt)),
+  ],
   ['Edited', ({ isEdited }) => yesOrNo(isEdited)],
   ['Conflict', ({ hasConflict }) => yesOrNo(hasConflict)],
   ...FIELDS.flatMap((field) =>
@@ -33,7 +36,7 @@ const COLUMNS: Column[] = [
   ['Sender', ({ sender }) => sender.name],
   ['Sender key', ({ sender }) => npubOf(sender.pubkey)],
   ['Agent key', ({ target }) => target?.pubkey && npubOf(target.pubkey)],
-  ['Channel', ({ channel }) => channel.name ?? channel.id],
+  ['Channel', ({ channel }) => channel?.name ?? channel?.id],
   ['Request id', ({ requestId }) => requestId],
   ['Draft id', ({ id }) => id],
   ['Resolution ids', ({ decisions }) => decisions.map(({ id }) => id).join(' ')],

@@ -18,7 +18,7 @@ import { duration, fieldList, fieldTitle } from './wording'
 function Named({ person }: { person: Person }) {
   return (
     <>
-      {person.name && <AgentText text={person.name} />} <Npub pubkey={person.pubkey} />
+      {person.name && <AgentText text={person.name} />} {person.pubkey && <Npub pubkey={person.pubkey} />}
     </>
   )
 }
@@ -36,6 +36,13 @@ function StateBanner({ entry }: { entry: HistoryEntry }) {
         Your key signed decisions on this draft that disagree, perhaps on two computers. The earliest stands.
       </Banner>
     )
+  if (entry.action === null)
+    return (
+      <Banner tone="warning" title="Draft missing.">
+        Your decision is signed, but its draft is on none of your relays, or cannot be decrypted. An archive from the
+        computer that you decided on may hold it.
+      </Banner>
+    )
   if (outcome === 'reused-id')
     return (
       <Banner
@@ -48,7 +55,12 @@ function StateBanner({ entry }: { entry: HistoryEntry }) {
     )
   if (outcome === 'pending')
     return (
-      <Banner title="Pending." actions={action('Open in the inbox', () => navigate({ screen: 'inbox', draftId: id }))}>
+      <Banner
+        title="Pending."
+        actions={action('Open in the inbox', () =>
+          navigate({ screen: entry.sender.trust === 'unverified' ? 'unverified' : 'inbox', draftId: id }),
+        )}
+      >
         No decision has been signed yet.
       </Banner>
     )
@@ -75,15 +87,20 @@ function Facts({ entry }: { entry: HistoryEntry }) {
           <dd>{target ? <Named person={target} /> : 'An agent that cannot be told from its name alone'}</dd>
         </>
       )}
-      <dt>Sent</dt>
-      <dd>
-        {fullTime(sentAt)}, in <AgentText text={channel.name ? `#${channel.name}` : `channel ${channel.id}`} />
-      </dd>
+      {sentAt !== null && channel && (
+        <>
+          <dt>Sent</dt>
+          <dd>
+            {fullTime(sentAt)}, in <AgentText text={channel.name ? `#${channel.name}` : `channel ${channel.id}`} />
+          </dd>
+        </>
+      )}
       {decisions.map(({ id, at, verdict, reason }, i) => (
         <Fragment key={id}>
           <dt>{OUTCOME_LABELS[verdict]}</dt>
           <dd>
-            {fullTime(at)}, {i === 0 ? `after ${duration(at - sentAt)}` : 'signed later, so it does not count'}
+            {fullTime(at)}
+            {i > 0 ? ', signed later, so it does not count' : sentAt !== null && `, after ${duration(at - sentAt)}`}
             {reason && (
               <blockquote>
                 <AgentText text={reason} />
@@ -108,8 +125,14 @@ function describeBase({ before }: RecordedChange, entry: HistoryEntry): string {
     : `against your Buzz record of ${fullDate(at)}`
 }
 
+const TITLES = {
+  create: () => 'Request to create ',
+  update: (fields: string) => `Request to change the ${fields} of `,
+  missing: () => 'Request from ',
+}
+
 function Entry({ entry }: { entry: HistoryEntry }) {
-  const showTimeline = (): void => showAgent((entry.target ?? entry.sender).pubkey)
+  const showTimeline = (): void => showAgent(entry.target?.key ?? entry.sender.pubkey)
   useShortcuts('Draft', [{ key: 't', label: "The agent's timeline", run: showTimeline }])
   return (
     <>
@@ -123,7 +146,7 @@ function Entry({ entry }: { entry: HistoryEntry }) {
         </Button>
       </div>
       <h2 className="title">
-        {entry.action === 'create' ? 'Request to create ' : `Request to change the ${fieldList(entry.fields)} of `}
+        {TITLES[entry.action ?? 'missing'](fieldList(entry.fields))}
         <AgentText text={entry.name} />
       </h2>
       <StateBanner entry={entry} />

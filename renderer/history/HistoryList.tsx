@@ -1,5 +1,5 @@
 import { useId, useMemo, type KeyboardEvent } from 'react'
-import type { HistoryFilter, HistoryPage } from '../../shared/ipc/history'
+import type { HistoryFilter, HistoryPage, HistoryRow } from '../../shared/ipc/history'
 import { Avatar } from '../components/Avatar'
 import { itemAfter, stepFor } from '../components/list-movement'
 import { RelativeTime } from '../components/RelativeTime'
@@ -19,6 +19,11 @@ export const LOADED_ROWS = 3 * STEP
 
 type Props = { filter: HistoryFilter; page: HistoryPage; onOffset: (offset: number) => void }
 
+function summarize({ action, fields }: HistoryRow): string {
+  if (action === null) return 'Draft missing'
+  return action === 'create' ? 'New agent' : `Changes ${fieldList(fields)}`
+}
+
 function Cells({ row }: { row: HistoryPage['rows'][number] }) {
   return (
     <div role="gridcell" className="history-cell">
@@ -28,12 +33,12 @@ function Cells({ row }: { row: HistoryPage['rows'][number] }) {
           <AgentText text={row.name} />
         </strong>
         <span className="muted small">
-          <RelativeTime at={row.decidedAt ?? row.sentAt} form="short" />
+          <RelativeTime at={row.decidedAt ?? row.sentAt ?? 0} form="short" />
         </span>
       </div>
       <div className="history-row-line muted">
         <OutcomeBadges row={row} />
-        <span className="truncate">{row.action === 'create' ? 'New agent' : `Changes ${fieldList(row.fields)}`}</span>
+        <span className="truncate">{summarize(row)}</span>
       </div>
       <div className="truncate muted">
         <AgentText text={row.excerpt ?? row.reason} />

@@ -1,10 +1,10 @@
 import { useLayoutEffect, useState } from 'react'
+import type { HistoryPage } from '../../shared/ipc/history'
 import { counted, grouped } from '../../shared/text'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
 import { EmptyState } from '../components/EmptyState'
 import { usePlace } from '../state/navigation'
-import { useTopic } from '../state/topics'
 import { useCall } from '../state/useCall'
 import { EntryDetail } from './EntryDetail'
 import { isFiltered, NO_FILTERS, setFilters, showAgent, showDraft, toQuery, useHistoryView } from './history-view'
@@ -13,17 +13,6 @@ import { HistoryFilters } from './HistoryFilters'
 import { HistoryList, LOADED_ROWS } from './HistoryList'
 import { Overview } from './Overview'
 import { TransferButtons, TransferStatus } from './Transfers'
-
-function Reading() {
-  const progress = useTopic('historyReading')
-  return (
-    progress && (
-      <span className="muted small">
-        Decrypting… <progress aria-label="Decrypting history" max={progress.total} value={progress.done} />
-      </span>
-    )
-  )
-}
 
 function NoMatch({ hasDatesReversed }: { hasDatesReversed: boolean }) {
   return (
@@ -50,17 +39,31 @@ export function HistoryScreen() {
   const listKey = JSON.stringify(filter)
   const [scrolled, setScrolled] = useState({ listKey, offset: 0 })
   if (scrolled.listKey !== listKey) setScrolled({ listKey, offset: 0 })
-  const { value: page, error } = useCall('searchHistory', { filter, offset: scrolled.offset, limit: LOADED_ROWS })
+  const [asked, setAsked] = useState<{ round: number; after?: HistoryPage }>({ round: 0 })
+  const { value: page, error } = useCall('searchHistory', {
+    filter,
+    offset: scrolled.offset,
+    limit: LOADED_ROWS,
+    round: asked.round,
+  })
+  const isPartial = page !== undefined && page.decrypted !== null
+  if (isPartial && asked.after !== page) setAsked({ round: asked.round + 1, after: page })
   const isEmpty = page?.all === 0 && !filters.agent
-  const scope = isFiltered(filters) ? `the ${counted(page?.total ?? 0, 'draft')} that your search finds` : 'every draft'
+  const scope = isFiltered(filters) ? 'the drafts that your search finds' : 'every draft'
 
   return (
     <div className="history">
       <div className="pane-header history-header">
         <h1>History</h1>
-        <Reading />
+        {page && isPartial && (
+          <span className="muted small">
+            Decrypting… <progress aria-label="Decrypting history" max={page.all} value={page.decrypted ?? 0} />
+          </span>
+        )}
         <span className="muted small history-count" aria-live="polite">
-          {page && `${page.total < page.all ? `${grouped(page.total)} of ` : ''}${counted(page.all, 'draft')}`}
+          {page &&
+            !isPartial &&
+            `${page.total < page.all ? `${grouped(page.total)} of ` : ''}${counted(page.all, 'draft')}`}
         </span>
         <TransferButtons filter={filter} scope={scope} />
       </div>
@@ -90,7 +93,7 @@ export function HistoryScreen() {
                 onOffset={(offset) => offset !== scrolled.offset && setScrolled({ listKey, offset })}
               />
             ) : (
-              <NoMatch hasDatesReversed={(filter.from ?? 0) >= (filter.until ?? Infinity)} />
+              !isPartial && <NoMatch hasDatesReversed={(filter.from ?? 0) >= (filter.until ?? Infinity)} />
             )}
           </div>
           <div className="split-detail">

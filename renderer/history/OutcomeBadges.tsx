@@ -8,6 +8,7 @@ export function OutcomeBadges({ row }: { row: HistoryRow }) {
   return (
     <>
       <Badge tone={TONES[row.outcome]}>{row.isEdited ? 'Accepted with edits' : OUTCOME_LABELS[row.outcome]}</Badge>
+      {row.decidedAt === null && row.sender.trust === 'unverified' && <Badge tone="warning">Unverified</Badge>}
       {row.hasConflict && <Badge tone="warning">Conflict</Badge>}
     </>
   )

@@ -1,4 +1,5 @@
 import type { HistoryPage } from '../../shared/ipc/history'
+import { isHex64 } from '../../shared/nostr/event'
 import { counted } from '../../shared/text'
 import { Npub } from '../components/Npub'
 import { AgentTimeline } from './AgentTimeline'
@@ -11,29 +12,25 @@ export function Overview({ page, agent }: { page: HistoryPage; agent: string | n
     <section className="page" aria-label="Overview" tabIndex={0}>
       <h2 className="title">{total === all ? 'All drafts' : counted(total, 'matching draft')}</h2>
       {waits ? (
-        <>
-          <dl className="history-waits">
-            {Object.entries({
-              'Median wait': waits.median,
-              'Nine in ten within': waits.ninetieth,
-              'Longest wait': waits.longest,
-            }).map(([name, seconds]) => (
-              <div key={name} className="card">
-                <dt className="muted small">{name}</dt>
-                <dd>{duration(seconds)}</dd>
-              </div>
-            ))}
-          </dl>
-          <WeeklyChart weeks={weeks} />
-        </>
+        <dl className="history-waits">
+          {Object.entries({
+            'Median wait': waits.median,
+            'Nine in ten within': waits.ninetieth,
+            'Longest wait': waits.longest,
+          }).map(([name, seconds]) => (
+            <div key={name} className="card">
+              <dt className="muted small">{name}</dt>
+              <dd>{duration(seconds)}</dd>
+            </div>
+          ))}
+        </dl>
       ) : (
-        <p className="muted">There are no decisions to chart.</p>
+        weeks.length === 0 && <p className="muted">There are no decisions to chart.</p>
       )}
+      {weeks.length > 0 && <WeeklyChart weeks={weeks} />}
       {agent ? (
         <>
-          <h3>
-            Timeline of <Npub pubkey={agent} />
-          </h3>
+          <h3>Timeline {isHex64(agent) && <Npub pubkey={agent} />}</h3>
           <AgentTimeline agent={agent} />
         </>
       ) : (

@@ -41,7 +41,7 @@ const exportArchive = (): void =>
 const importArchive = (): void =>
   void transfer(
     () => bridge.importArchive({}),
-    ['Archive imported.', 'Nothing was imported.'],
+    ['Archive imported.', 'The archive was not imported.'],
     ({ fileName, count, added }) =>
       `${fileName} is intact. Of its ${counted(count, 'event')}, ${grouped(added)} ${added === 1 ? 'was' : 'were'} new here.`,
   )

@@ -1,5 +1,6 @@
 import { FIELD_LABELS, type Field } from '../../shared/drafts/fields'
 import type { Person } from '../../shared/ipc/inbox'
+import { isHex64 } from '../../shared/nostr/event'
 import { shortNpub } from '../../shared/nostr/keys'
 import { spellOut } from '../../shared/review/hidden'
 import { counted } from '../../shared/text'
@@ -8,8 +9,10 @@ export const fieldList = (fields: Field[]): string => fields.map((field) => FIEL
 export const fieldTitle = (field: Field): string => FIELD_LABELS[field].replace(/./, (first) => first.toUpperCase())
 
 /** For a menu, which takes only plain text. The isolate keeps a right-to-left name from reordering the key. */
-export const personLabel = ({ name, pubkey }: Person): string =>
-  name ? `\u2068${spellOut(name)}\u2069 (${shortNpub(pubkey)})` : shortNpub(pubkey)
+export function personLabel({ name, pubkey }: Person): string {
+  const key = isHex64(pubkey) ? shortNpub(pubkey) : spellOut(pubkey)
+  return name ? `\u2068${spellOut(name)}\u2069 (${key})` : key
+}
 
 export function duration(seconds: number): string {
   if (seconds < 60) return 'under a minute'

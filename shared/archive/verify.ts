@@ -142,7 +142,7 @@ class Audit {
 /** Checks an archive without a key. It is intact when the summary counts no fault. `runner` runs `checkBlock`. */
 export async function verifyArchive(
   chunks: AsyncIterable<Uint8Array>,
-  runner: JobRunner<Uint8Array, CheckedBlock>,
+  runner: Omit<JobRunner<Uint8Array, CheckedBlock>, 'release'>,
   { onFault, onProgress }: Listener,
 ): Promise<Summary> {
   const audit = new Audit(onFault)

@@ -1,6 +1,6 @@
 import type { Action, Field, FieldValues, Verdict } from '../drafts/fields'
 import type { Result } from '../result'
-import type { Channel, CurrentValue, Person } from './inbox'
+import type { Channel, CurrentValue, Person, Sender } from './inbox'
 
 // Times are Unix seconds. Every name, value and reason may hold an agent's text.
 
@@ -35,10 +35,11 @@ export type HistoryRow = {
   id: string
   /** The agent's name, from the draft. */
   name: string
-  action: Action
+  /** Null when only the decision is known: the draft is on no relay, or cannot be decrypted. */
+  action: Action | null
   fields: Field[]
-  sender: Person
-  sentAt: number
+  sender: Sender
+  sentAt: number | null
   decidedAt: number | null
   outcome: Outcome
   reason: string
@@ -56,6 +57,8 @@ export type HistoryPage = {
   /** How many drafts match, and how many there are. */
   total: number
   all: number
+  /** While it is not null, only this many drafts were searched: ask again. */
+  decrypted: number | null
   offset: number
   /** Newest first. `excerpt` is where the prompt matches the search. */
   rows: (HistoryRow & { excerpt: string | null })[]
@@ -77,9 +80,9 @@ export type RecordedChange = {
 
 export type HistoryEntry = HistoryRow & {
   requestId: string
-  channel: Channel
+  channel: Channel | null
   /** The agent that the draft changed, or would have. Null when that cannot be told. */
-  target: Person | null
+  target: (Person & { key: string }) | null
   changes: RecordedChange[]
   /** Earliest first. The first one stands. */
   decisions: SignedDecision[]
@@ -106,11 +109,12 @@ export type Exported = { fileName: string; count: number }
 export type Imported = { fileName: string; count: number; added: number }
 
 export type HistoryViewCalls = {
-  searchHistory(args: { filter: HistoryFilter; offset: number; limit: number }): HistoryPage
+  /** `round` only tells one asking from the next. */
+  searchHistory(args: { filter: HistoryFilter; offset: number; limit: number; round?: number }): HistoryPage
   historyEntry(args: { id: string }): HistoryEntry | null
   /** Everyone who sent a draft or was changed by one. */
   historyAgents(args: Record<string, never>): Person[]
-  /** Oldest first. */
+  /** Oldest first. `agent` is a public key, or the `key` of a Buzz persona that has none. */
   agentVersions(args: { agent: string }): AgentVersion[]
   agentValues(args: { agent: string; version: string }): FieldValues | null
   agentBlame(args: { agent: string; version: string }): BlameBlock[]
@@ -125,10 +129,6 @@ export type HistoryCalls = HistoryViewCalls & {
   importArchive(args: Record<string, never>): Result<Imported | null>
 }
 
-export type Progress = { done: number; total: number }
-
 export type HistoryTopics = {
-  /** Decrypting drafts for the list and its search. */
-  historyReading: Progress | null
-  historyTransfer: (Progress & { step: 'waiting' | 'writing' | 'checking' | 'restoring' }) | null
+  historyTransfer: { step: 'waiting' | 'writing' | 'checking' | 'restoring'; done: number; total: number } | null
 }
