@@ -13,7 +13,7 @@ export async function postToBridge(
   { url, identity, authTag, transport }: BridgeCaller,
   path: '/events' | '/query' | '/count',
   payload: unknown,
-  limits: Pick<HttpRequest, 'timeoutMs' | 'signal'> = {},
+  limits: Pick<HttpRequest, 'timeoutMs' | 'connectTimeoutMs' | 'signal'> = {},
 ): Promise<BridgeReply> {
   const address = httpUrl(url, path)
   const body = JSON.stringify(payload)

@@ -20,7 +20,7 @@ export function tlsOptions(url: string): { secureContext?: SecureContext } {
 }
 
 export function httpRequest(url: string, request: HttpRequest): Promise<HttpResponse> {
-  const { headers, body, signal, timeoutMs = 30_000 } = request
+  const { headers, body, signal, timeoutMs = 30_000, connectTimeoutMs = timeoutMs } = request
   const client = builtIn(url.startsWith('https:') ? 'node:https' : 'node:http') as typeof import('node:http')
   return new Promise((resolve, reject) => {
     const options = { method: body === undefined ? 'GET' : 'POST', headers, signal, agent: false, ...tlsOptions(url) }
@@ -44,7 +44,15 @@ export function httpRequest(url: string, request: HttpRequest): Promise<HttpResp
     })
     const giveUp = (): void => void outgoing.destroy(new RelayError('no-answer', 'The relay did not answer in time.'))
     const timer = setTimeout(giveUp, timeoutMs)
-    outgoing.on('error', onError).on('close', () => clearTimeout(timer))
+    const unreachable = new RelayError(
+      'unreachable',
+      'The relay did not take the connection in time. Check your network.',
+    )
+    const connectTimer = setTimeout(
+      () => outgoing.socket?.connecting && outgoing.destroy(unreachable),
+      connectTimeoutMs,
+    )
+    outgoing.on('error', onError).on('close', () => [timer, connectTimer].forEach(clearTimeout))
     outgoing.end(body)
   })
 }

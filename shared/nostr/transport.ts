@@ -9,7 +9,13 @@ export type SocketListener = {
 
 export type Socket = { send(text: string): void; ping(): void; close(): void }
 
-export type HttpRequest = { headers: Record<string, string>; body?: string; timeoutMs?: number; signal?: AbortSignal }
+export type HttpRequest = {
+  headers: Record<string, string>
+  body?: string
+  timeoutMs?: number
+  connectTimeoutMs?: number
+  signal?: AbortSignal
+}
 export type HttpResponse = { status: number; body: string; date?: string }
 
 /** All that the client needs from the network. Both calls reject with a `RelayError`. */

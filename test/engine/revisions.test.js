@@ -1,0 +1,70 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { FIELDS } from '../../shared/drafts/fields'
+import { skeleton } from '../../shared/review/lookalike'
+import { stackRevisions } from '../../shared/review/revisions'
+
+const drafts = fc
+  .array(
+    fc.record({
+      agent: fc.constantFrom('a', 'b'),
+      sentAt: fc.nat(5),
+      channelId: fc.constantFrom('one', 'two'),
+      agentName: fc.constantFrom('Fern', ' fern', 'Moss'),
+      fields: fc.subarray([...FIELDS], { minLength: 1, maxLength: 3 }),
+    }),
+    { maxLength: 40 },
+  )
+  .map((all) =>
+    all.map(({ agent, sentAt, channelId, agentName, fields }, index) => {
+      const request = { agentName, ...Object.fromEntries(fields.map((field) => [field, 'value'])) }
+      return {
+        id: `${index}`,
+        agent,
+        sentAt,
+        payload: { requestId: `${index}`, action: 'update', timestamp: '', channelId, request },
+      }
+    }),
+  )
+
+test('stacking loses no draft and no proposed field, in whatever order drafts arrive', () => {
+  const holds = (all) => {
+    const stacks = stackRevisions(all)
+    expect(stackRevisions(all.toReversed())).toEqual(stacks)
+    expect(
+      stacks
+        .flatMap(({ newest, older }) => [newest, ...older])
+        .map(({ id }) => id)
+        .sort(),
+    ).toEqual(all.map(({ id }) => id).sort())
+    const subject = ({ agent, payload }) => [agent, payload.channelId, payload.request.agentName.trim().toLowerCase()]
+    for (const { newest, older } of stacks)
+      for (const draft of older) {
+        expect(subject(draft)).toEqual(subject(newest))
+        expect(draft.sentAt).toBeLessThanOrEqual(newest.sentAt)
+        expect(Object.keys(newest.payload.request)).toEqual(expect.arrayContaining(Object.keys(draft.payload.request)))
+      }
+  }
+  fc.assert(fc.property(drafts, holds), { seed: 10, numRuns: 300 })
+})
+
+test('names that pass for each other share a skeleton, and names that differ do not', () => {
+  for (const twin of ['Rеlease bоt', 'release-bot', 'ReIease b0t', 'Ｒelease bot', 'Release\u200b bot', 'Réléase bot'])
+    expect(skeleton(twin)).toBe(skeleton('Release bot'))
+  const distinct = [
+    'Agent 1',
+    'Agent 2',
+    'Agent 11',
+    'Ada',
+    'Ava',
+    '助手一',
+    '助手二',
+    'किला',
+    'कील',
+    '🌱',
+    '🌲',
+    '!!',
+    '??',
+  ]
+  expect(new Set(distinct.map(skeleton)).size).toBe(distinct.length)
+})
