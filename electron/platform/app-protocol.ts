@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises'
+import { existsSync, readFileSync } from 'node:fs'
 import { extname, join } from 'node:path'
 import { protocol } from 'electron'
 import { RENDERER_FOLDER } from './bundle'
@@ -43,13 +43,14 @@ export function declareAppScheme(): void {
 }
 
 export function serveBundle(): void {
-  protocol.handle(SCHEME, async ({ url }) => {
+  protocol.handle(SCHEME, ({ url }) => {
     const { pathname } = new URL(url)
     const type = CONTENT_TYPES[extname(pathname)]
-    const isServed = type && isAppUrl(url) && BUNDLE_PATH.test(pathname)
-    const body = isServed && (await readFile(join(RENDERER_FOLDER, pathname)).catch(() => null))
-    if (!body) return new Response(null, { status: 404 })
+    const file = join(RENDERER_FOLDER, pathname)
+    if (!type || !isAppUrl(url) || !BUNDLE_PATH.test(pathname) || !existsSync(file))
+      return new Response(null, { status: 404 })
     const headers = { 'Content-Type': type, 'Content-Security-Policy': POLICY, 'X-Content-Type-Options': 'nosniff' }
-    return new Response(body, { headers })
+    // The files are small, and each turn of the busy main thread that a read waited for would delay the launch.
+    return new Response(readFileSync(file), { headers })
   })
 }

@@ -1,7 +1,6 @@
 import type { EngineSignals } from '../../shared/ipc/engine'
 import { counted } from '../../shared/text'
 
-const NAMES_SHOWN = 3
 const NAME_LIMIT = 40
 
 /** One line, with nothing in it that could hide or reorder the text around it. */
@@ -17,8 +16,8 @@ function plainName(name: string): string {
 
 export function arrivalText({ count, names }: EngineSignals['arrivals']): { title: string; body: string } {
   const distinct = [...new Set(names.map(plainName))].filter((name) => name !== '')
-  const others = distinct.length > NAMES_SHOWN ? ' and others' : ''
-  const about = distinct.length > 0 ? `About ${distinct.slice(0, NAMES_SHOWN).join(', ')}${others}` : ''
+  const lead = count > names.length ? 'The latest are about' : 'About'
+  const about = distinct.length > 0 ? `${lead} ${distinct.join(', ')}` : ''
   return { title: `${counted(count, 'new draft')} to review`, body: about }
 }
 

@@ -8,6 +8,7 @@ import { StoredFile } from './stored-file'
 
 const DEFAULT_SIZE = { width: 1280, height: 800 }
 const MIN_SIZE = { minWidth: 720, minHeight: 480 }
+const ICON_DELAY_MS = 1000
 /** A page that crashes again this soon after a reload would only go on crashing. */
 const CRASH_LOOP_MS = 5000
 
@@ -53,7 +54,6 @@ export class MainWindow {
       ...(place ? onScreen(place.bounds) : DEFAULT_SIZE),
       ...MIN_SIZE,
       title: app.name,
-      icon: resourcePath('icon.png'),
       backgroundColor: nativeTheme.shouldUseDarkColors ? '#18181c' : '#ffffff',
       webPreferences: {
         preload: bundlePath('preload.cjs'),
@@ -68,6 +68,8 @@ export class MainWindow {
     // The load fails only when the window is closed first, or the page crashes, which is handled below.
     window.loadURL(PAGE_URL).catch(() => log('The page did not finish loading'))
     if (place?.maximized) window.maximize()
+    // Decoding the icon can wait. macOS takes it from the app's bundle.
+    if (process.platform !== 'darwin') setTimeout(() => this.current?.setIcon(resourcePath('icon.png')), ICON_DELAY_MS)
 
     window.on('close', () => {
       if (stored.ok || stored.error.kind === 'damaged')

@@ -32,7 +32,7 @@ export function BuiltInRelaySection({ relay }: { relay: BuiltInRelayState | null
   return (
     <Section
       title="Built-in relay"
-      about="For agents on this computer. It holds no key, and nothing else can reach it."
+      about="For agents on this computer. It holds no key, and no other computer can reach it."
     >
       {relay && (
         <>

@@ -11,7 +11,7 @@ import { BackupDialog } from './BackupDialog'
 import { Section } from './Section'
 
 const STORAGE: Record<Owner['storage'], string> = {
-  keychain: 'The secret key is in this computer’s keychain. The keychain is no backup: it goes when the computer does.',
+  keychain: 'The secret key is in this computer’s keychain. That is no backup: a lost computer takes it along.',
   passphrase: 'The secret key is in your profile, encrypted with your passphrase. That is no backup.',
   memory: 'This is a demo. The secret key is stored nowhere, and is gone when you quit.',
 }

@@ -189,8 +189,8 @@ function Replacement({ current, next }: { current: string; next: Key }) {
       </dl>
       <p>
         A different key is a different owner. Your agents go on writing to the present one, whose drafts, history and
-        unsent decisions are out of reach until you import it again. The keychain is no backup: make sure that you have
-        one.
+        unsent decisions are out of reach until you import it again. The new key signs in to the same relays. The
+        keychain is no backup: make sure that you have one.
       </p>
     </>
   )

@@ -86,6 +86,12 @@ test('starting it again brings back the one window, where it was, and the menus 
   await clickMenu(app, 'settings')
   await heading(app, 'Settings').waitFor()
 
+  await app.electron.evaluate(({ BrowserWindow, Menu }) => {
+    const [window] = BrowserWindow.getAllWindows()
+    Menu.getApplicationMenu().getMenuItemById('zoom-in').click({}, window, window.webContents)
+  })
+  await expect.poll(() => app.page.evaluate(() => window.innerWidth)).toBeLessThan(place.width - 50)
+
   expect(await once(startAgain(app), 'exit')).toEqual([0, null])
   await closeWindow(app)
   await expectWindowAfter(app, () => startAgain(app))
@@ -193,4 +199,24 @@ test('a crashed engine is restarted and the owner is told; one that keeps crashi
   expect(readFileSync(join(app.folder, 'logs/console.log'), 'utf8')).not.toContain('orchard')
   await app.button('Try again').click()
   await app.settled(1)
+})
+
+test('a crashed page comes back with the queue', async () => {
+  const { agent, relay, app } = await listeningConsole()
+  await app.electron.evaluate(({ webContents }) =>
+    process.kill(webContents.getAllWebContents()[0].getOSProcessId(), 'SIGKILL'),
+  )
+  await relay.publish(agent, agent.create('Ada'))
+  const title = () => app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getTitle())
+  await expect.poll(title).toBe('(1) Countersign')
+})
+
+test('an open file dialog does not hold up quitting', async () => {
+  const app = newApp()
+  await app.launch()
+  await app.button('Import key').click()
+  await app.button('Open a backup file').click()
+  await app.page.getByText('Working…').waitFor()
+  const [outcome] = await Promise.all([once(app.electron.process(), 'exit'), app.quit()])
+  expect(outcome).toEqual([0, null])
 })

@@ -47,8 +47,8 @@ test('a mistyped key or address names its cause, and an untidy one just works', 
   await expectUsable(app, 'setup-relay')
 
   const addresses = [
-    ['ftp://relay.invalid', 'not ftp://'],
-    ['ws://relay.invalid', 'is not encrypted'],
+    [`ftp://127.0.0.1:${relay.port}`, 'not ftp://'],
+    [`ws://[::ffff:7f00:1]:${relay.port}`, 'is not encrypted'],
   ]
   for (const [text, cause] of addresses) {
     await app.field('Relay URL').fill(text)

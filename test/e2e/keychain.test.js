@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { DatabaseSync } from 'node:sqlite'
 import { expect, test } from 'vitest'
 import {
   alertSaying,
@@ -138,4 +139,22 @@ test('files from a newer version are refused untouched, and damaged settings cos
   await app.button('Try again').click()
   await heading(app, 'Choose a relay').waitFor()
   await alertSaying(app, 'The settings were damaged').waitFor()
+})
+
+test('a newer database shows its message and no inbox, and a damaged one is rebuilt with a notice', async () => {
+  const { owner, app } = await profileInKeyring()
+  const path = join(app.folder, `console-${owner.pubkey}.sqlite`)
+  const database = new DatabaseSync(path)
+  database.exec('PRAGMA user_version = 999')
+  database.close()
+  await app.launch()
+  await heading(app, 'The inbox cannot be opened').waitFor()
+  await alertSaying(app, 'newer').waitFor()
+
+  writeFileSync(path, 'not a database'.repeat(500))
+  await app.button('Try again').click()
+  await alertSaying(app, 'database was damaged').waitFor()
+  await app.settled(1)
+  await app.button('Dismiss').click()
+  await alertSaying(app, 'database was damaged').waitFor({ state: 'detached' })
 })

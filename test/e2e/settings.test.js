@@ -76,3 +76,27 @@ test('waking from sleep and a change of network both reach the engine', async ()
   await expect.poll(wakes).toBeGreaterThan(before)
   await app.settled(0)
 })
+
+test('an unencrypted address is used only once it is allowed, and the permission is for that address alone', async () => {
+  const relay = await startTestRelay()
+  const app = await openInbox(newOwner(), relay.url)
+  await openSettings(app)
+  // This is our own relay too, under a spelling that does not count as loopback.
+  const url = `ws://[::ffff:7f00:1]:${relay.port}`
+  const allow = app.field('Allow an unencrypted connection to this relay')
+  const urlsInUse = async () => (await topic(app, 'sync')).relays.map((each) => each.url)
+  async function offer(text) {
+    await app.field('Relay URL').fill(text)
+    await app.button('Add relay').click()
+    await alertSaying(app, `${text} is not encrypted`).waitFor()
+  }
+
+  await offer(`${url}/other`)
+  await allow.check()
+  await offer(url)
+  expect(await urlsInUse()).toEqual([relay.url])
+  await allow.check()
+  await app.button('Add relay').click()
+  await section(app, 'Relays').getByText('Not encrypted', { exact: true }).waitFor()
+  await expect.poll(urlsInUse).toEqual([relay.url, url])
+})

@@ -3,10 +3,10 @@ import { autostartEntry } from '../../electron/platform/desktop-entry'
 import { arrivalText } from '../../electron/platform/notification-text'
 
 test('a notification gives the count and a few names, each on one line and of a bounded length', () => {
-  const names = ['Ada\n\u202eand', 'Bo', 'Bo', '\u200b', '🌱'.repeat(50), 'Cato']
+  const names = ['Ada\n\u202eand', 'Bo', 'Bo', '\u200b', '🌱'.repeat(50)]
   expect(arrivalText({ count: 1200, newestId: '', names })).toEqual({
     title: '1,200 new drafts to review',
-    body: `About Ada and, Bo, ${'🌱'.repeat(40)}… and others`,
+    body: `The latest are about Ada and, Bo, ${'🌱'.repeat(40)}…`,
   })
 })
 
