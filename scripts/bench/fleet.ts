@@ -1,0 +1,105 @@
+import { EventStore } from '../../relay/store'
+import type { NostrEvent } from '../../shared/nostr/event'
+import { generateIdentity } from '../../shared/nostr/signatures'
+import { WorkerPool } from '../../shared/threads/worker-pool'
+import { nowSeconds } from '../../shared/time'
+import { ConsoleWindow } from '../../test/support/console-window.js'
+import { scratchFolder } from '../../test/support/desktop.js'
+import { Author, connect, newKeys } from './author'
+import type { AgentHistory, HistoryJob } from './history-worker'
+import { helperScript, startRelayProcess, type RelayProcess } from './processes'
+import { whole } from './report'
+import { queueRow, title, UP_TO_DATE, waitFor, watchFor, watchLongTasks } from './screen'
+
+/** `pending` is among the `drafts`. */
+export type Shape = { agents: number; drafts: number; pending: number }
+export type FirstSync = { queueMs: number; completeMs: number; longTasks: number[] }
+
+const shareOf = (total: number, parts: number, index: number): number => Math.floor((total + index) / parts)
+
+/** A new owner with a year of history on a relay of their own, and their console. */
+export class Fleet {
+  readonly owner = generateIdentity()
+  readonly agents: Omit<AgentHistory, 'events'>[] = []
+  readonly app = new ConsoleWindow()
+  readonly label: string
+  relayUrl = ''
+  pending: number
+  readonly #folder = scratchFolder()
+  readonly #store = new EventStore(this.#folder)
+  #relay?: RelayProcess
+  #firstSync?: FirstSync
+  #latestTime = 0
+
+  constructor(readonly shape: Shape) {
+    this.pending = shape.pending
+    this.label = `${whole(shape.drafts)} drafts`
+  }
+
+  /** Relays refuse backdated drafts, so the history goes straight into the relay's database. */
+  async generate(): Promise<this> {
+    const { agents, drafts, pending } = this.shape
+    console.error(`  (signing ${this.label} from ${whole(agents)} agents)`)
+    const pool = new WorkerPool<HistoryJob, AgentHistory>(helperScript('history-worker'))
+    const generateAgent = async (index: number): Promise<void> => {
+      const sizes = { drafts: shareOf(drafts, agents, index), pending: shareOf(pending, agents, index) }
+      const { events, ...agent } = await pool.run({ owner: this.owner, name: `Agent ${index + 1}`, ...sizes })
+      this.#store.transaction(() => {
+        this.#store.recordOwner(agent.keys.pubkey, this.owner.pubkey)
+        for (const event of events) this.#store.add(event)
+      })
+      this.agents[index] = agent
+    }
+    await Promise.all(Array.from({ length: agents }, (_, index) => generateAgent(index))).finally(() => pool.release())
+    this.#relay = await startRelayProcess(this.#folder)
+    this.relayUrl = this.#relay.url
+    return this
+  }
+
+  events = (): NostrEvent[] => this.#store.all()
+
+  /** A time this many seconds after any given before, which puts a draft at the top of the queue, in view. */
+  laterTime = (seconds: number): number => (this.#latestTime = Math.max(this.#latestTime, nowSeconds()) + seconds)
+
+  /** One more agent, signed in and with its profile published. */
+  async join(name: string) {
+    const author = new Author(this.owner, newKeys(this.owner, name))
+    const connection = await connect(this.relayUrl, author.keys)
+    await connection.publish(author.profile())
+    return { author, connection }
+  }
+
+  /** Counted from the click on "Open inbox". It happens once, and leaves the console closed. */
+  async firstSync(): Promise<FirstSync> {
+    if (this.#firstSync) return this.#firstSync
+    const { app } = this
+    await app.launch()
+    await app.fillFirstRun(this.owner, this.relayUrl)
+    const longTasks = await watchLongTasks(app)
+    const usable = await watchFor(app, title(this.pending), queueRow())
+    const complete = await watchFor(app, title(this.pending), UP_TO_DATE)
+    await app.button('Open inbox').click()
+    const [queueMs, completeMs] = (await Promise.all([usable(), complete()])).map((one) => one.paintedAt - one.inputAt)
+    this.#firstSync = { queueMs: queueMs!, completeMs: completeMs!, longTasks: await longTasks() }
+    await app.quit()
+    return this.#firstSync
+  }
+
+  /** Opens the console for the length of the work. */
+  async withConsole<T>(work: (app: ConsoleWindow) => Promise<T>): Promise<T> {
+    await this.firstSync()
+    await this.app.launch()
+    try {
+      await waitFor(this.app, title(this.pending), UP_TO_DATE)
+      return await work(this.app)
+    } finally {
+      await this.app.quit()
+    }
+  }
+
+  async dispose(): Promise<void> {
+    await this.app.dispose()
+    await this.#relay?.stop()
+    this.#store.close()
+  }
+}

@@ -1,0 +1,36 @@
+// Writes one agent's year: a create, and then updates that each rewrite a few lines of its prompt.
+import { randomInt } from 'node:crypto'
+import type { NostrEvent } from '../../shared/nostr/event'
+import type { Identity } from '../../shared/nostr/signatures'
+import { serveJobs } from '../../shared/threads/worker-pool'
+import { nowSeconds } from '../../shared/time'
+import { Author, newKeys, type AgentKeys } from './author'
+import { newPrompt, revised } from './texts'
+
+/** The last `pending` drafts are left unanswered. */
+export type HistoryJob = { owner: Identity; name: string; drafts: number; pending: number }
+export type AgentHistory = { keys: AgentKeys; events: NostrEvent[]; firstRequestId: string }
+
+const PROMPT_LENGTH = 2000
+const YEAR = 365 * 86_400
+
+serveJobs(({ owner, name, drafts, pending }: HistoryJob): AgentHistory => {
+  const author = new Author(owner, newKeys(owner, name))
+  const step = Math.floor(YEAR / drafts)
+  const start = nowSeconds() - YEAR - 3600 + randomInt(step)
+  let prompt = newPrompt(PROMPT_LENGTH)
+  const first = author.create(prompt, start)
+  const events = [author.profile(), first.event]
+  if (drafts > pending) events.push(author.answer(first, 'accepted'))
+
+  for (let index = 1; index < drafts; index++) {
+    const proposed = revised(prompt, 3)
+    const sent = author.update(proposed, start + index * step)
+    events.push(sent.event)
+    if (index >= drafts - pending) continue
+    const isAccepted = randomInt(4) > 0
+    events.push(isAccepted ? author.answer(sent, 'accepted') : author.answer(sent, 'declined', 'Keep the old wording'))
+    if (isAccepted) prompt = proposed
+  }
+  return { keys: author.keys, events, firstRequestId: first.requestId }
+})

@@ -1,0 +1,72 @@
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { ConsoleWindow } from '../../../test/support/console-window.js'
+import { ROOT } from '../../project.js'
+import { oncePerFleet, type Bench } from '../bench'
+import { duration, median, megabytes, repeat, times } from '../report'
+import { queueRow, sight, title, waitFor, type Sight } from '../screen'
+
+type Cost = { launchMs: number; kilobytes: number; cpuPercent: number }
+
+const LAUNCHES = 5
+const SETTLE_MS = 4000
+const IDLE_MS = 4000
+
+/** Over all of the app's processes. */
+const usage = ({ electron }: ConsoleWindow) =>
+  electron.evaluate(({ app }) => {
+    const processes = app.getAppMetrics()
+    return {
+      kilobytes: processes.reduce((sum, { memory }) => sum + memory.workingSetSize, 0),
+      cpuSeconds: processes.reduce((sum, { cpu }) => sum + (cpu.cumulativeCPUUsage ?? NaN), 0),
+    }
+  })
+
+async function launchTime(app: ConsoleWindow, sights: Sight[]): Promise<number> {
+  const startedAt = Date.now()
+  await app.launch()
+  await app.page.waitForLoadState('domcontentloaded')
+  return (await waitFor(app, ...sights)).paintedAt - startedAt
+}
+
+async function idleUse(app: ConsoleWindow): Promise<Omit<Cost, 'launchMs'>> {
+  await sleep(SETTLE_MS)
+  const before = await usage(app)
+  await sleep(IDLE_MS)
+  const after = await usage(app)
+  return { kilobytes: after.kilobytes, cpuPercent: (100_000 * (after.cpuSeconds - before.cpuSeconds)) / IDLE_MS }
+}
+
+/** The console and an empty window take turns, so that both meet the same machine. The last turn is left to idle. */
+export const launchCosts = oncePerFleet(async (fleet): Promise<{ ours: Cost; empty: Cost }> => {
+  await fleet.firstSync()
+  const empty = new ConsoleWindow({ root: join(ROOT, 'scripts/bench/empty-app') })
+  async function turn(app: ConsoleWindow, sights: Sight[], index: number) {
+    const launchMs = await launchTime(app, sights)
+    const idle = index === LAUNCHES - 1 ? await idleUse(app) : undefined
+    await app.quit()
+    return { launchMs, idle }
+  }
+  const turns = await repeat(LAUNCHES, async (index) => ({
+    ours: await turn(fleet.app, [title(fleet.pending), queueRow()], index),
+    empty: await turn(empty, [sight('h1')], index),
+  })).finally(() => empty.dispose())
+  const cost = (side: 'ours' | 'empty'): Cost => ({
+    launchMs: median(turns.map((each) => each[side].launchMs)),
+    ...turns.at(-1)![side].idle!,
+  })
+  return { ours: cost('ours'), empty: cost('empty') }
+})
+
+export async function launch({ report, year }: Bench): Promise<void> {
+  const { ours, empty } = await launchCosts(await year())
+  function compare(what: string, key: keyof Cost, format: (value: number) => string): void {
+    const ratio = ours[key] / empty[key]
+    const measured = `${times(ratio)} (${format(ours[key])} against ${format(empty[key])})`
+    report.target(what, measured, 'at most 1.5x an empty window', ratio <= 1.5)
+  }
+  compare('Later launches, until the queue shows', 'launchMs', duration)
+  compare('Memory when idle', 'kilobytes', megabytes)
+  const cpu = `${ours.cpuPercent.toFixed(1)}% of a core (an empty window: ${empty.cpuPercent.toFixed(1)}%)`
+  report.target('CPU when idle', cpu, 'under 1%', ours.cpuPercent < 1)
+}

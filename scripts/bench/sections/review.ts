@@ -1,0 +1,100 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { FIELD_LIMITS } from '../../../shared/drafts/fields'
+import { nowSeconds } from '../../../shared/time'
+import type { ConsoleWindow } from '../../../test/support/console-window.js'
+import { connect } from '../author'
+import { oncePerFleet, type Bench } from '../bench'
+import type { Fleet } from '../fleet'
+import { duration, median, percentile, repeat } from '../report'
+import { press, queueRow, responseTime, sight, title, waitFor, watchFor } from '../screen'
+import { newPrompt, revised } from '../texts'
+
+const DRAFTS = 40
+const REWRITES = 5
+/** A fast reader's pace, which leaves the window time to finish drawing what is out of view. */
+const BETWEEN_KEYS_MS = 150
+
+const REVIEW = '[aria-label="Draft review"]'
+
+/**
+ * Sends drafts that each change the longest prompt allowed, and times J from one to the next. Each proposed prompt
+ * begins with its agent's name, which tells whose diff is on screen.
+ */
+async function walk(fleet: Fleet, app: ConsoleWindow, kind: string, count: number, change: (prompt: string) => string) {
+  const nameOf = (index: number): string => `${kind}${String(index).padStart(3, '0')}`
+  const owner = await connect(fleet.relayUrl, fleet.owner)
+  const newest = fleet.laterTime(count + 1)
+  for (let index = 0; index <= count; index++) {
+    const { author, connection } = await fleet.join(nameOf(index))
+    const prompt = newPrompt(FIELD_LIMITS.systemPrompt - 20)
+    const created = author.create(prompt, nowSeconds() - 600)
+    await connection.publish(created.event)
+    await owner.publish(author.answer(created, 'accepted'))
+    await connection.publish(author.update(`${nameOf(index)}\n${change(prompt)}`, newest - index).event)
+    connection.close()
+  }
+  owner.close()
+  await app.settled((fleet.pending += count + 1))
+
+  const diffOf = (index: number) => sight(`${REVIEW} .diff-body`, nameOf(index))
+  await app.row(nameOf(0)).click()
+  await waitFor(app, diffOf(0))
+  return repeat(count, async (index) => {
+    await sleep(BETWEEN_KEYS_MS)
+    return responseTime(app, press(app, 'j'), diffOf(index + 1))
+  })
+}
+
+/** At the 95th percentile. */
+export const nextDraftTime = oncePerFleet((fleet) =>
+  fleet.withConsole(async (app) =>
+    percentile(await walk(fleet, app, 'Edited', DRAFTS, (prompt) => revised(prompt, 30)), 0.95),
+  ),
+)
+
+/** From the relay's OK to the draft's row, at the 95th percentile. */
+export async function liveDraftTime(fleet: Fleet, app: ConsoleWindow): Promise<number> {
+  const waits = await repeat(20, async (index) => {
+    const name = `Live ${index + 10}`
+    const { author, connection } = await fleet.join(name)
+    await sleep(BETWEEN_KEYS_MS)
+    const { event } = author.create(newPrompt(2000), fleet.laterTime(1))
+    const seen = await watchFor(app, queueRow(name))
+    await connection.publish(event)
+    const acceptedAt = Date.now()
+    const { paintedAt } = await seen()
+    fleet.pending++
+    connection.close()
+    return paintedAt - acceptedAt
+  })
+  return percentile(waits, 0.95)
+}
+
+/** Declines the open draft and takes it back, which leaves the queue as it was. */
+async function declineTime(fleet: Fleet, app: ConsoleWindow): Promise<number> {
+  const waits = await repeat(5, async () => {
+    await waitFor(app, sight(`${REVIEW} button[aria-disabled=false]`, 'Decline'))
+    const wait = await responseTime(app, press(app, 'd'), sight('.toast', 'Undo'), title(fleet.pending - 1))
+    await responseTime(app, press(app, 'z'), title(fleet.pending))
+    await sleep(1000)
+    return wait
+  })
+  return median(waits)
+}
+
+export async function review({ report, year }: Bench): Promise<void> {
+  const fleet = await year()
+  const next = await nextDraftTime(fleet)
+  report.target('Next draft, with a 20,000-character diff', `${duration(next)} at p95`, 'under 50 ms', next < 50)
+
+  await fleet.withConsole(async (app) => {
+    const live = await liveDraftTime(fleet, app)
+    report.target("Live draft, from the relay's OK to its row", `${duration(live)} at p95`, 'under 100 ms', live < 100)
+    await app.openDraft('Live 29')
+    report.timing('Decline, until it is saved and Undo shows', fleet.label, await declineTime(fleet, app))
+  })
+  await fleet.withConsole(async (app) => {
+    const waits = await walk(fleet, app, 'Rewritten', REWRITES, ({ length }) => newPrompt(length))
+    report.timing('Next draft, wholly rewritten (slowest)', '20,000 characters', Math.max(...waits))
+  })
+}
