@@ -1,0 +1,82 @@
+import { DIRECT_MESSAGE_KIND, NOTE_KIND, type Message } from '../../shared/chat/messages'
+import { isAddressedTo, parseInvocation } from '../../shared/commands'
+import { PUBLISH_WINDOW_SECONDS, tagValue } from '../../shared/nostr/event'
+import { npubOf } from '../../shared/nostr/keys'
+import { counted } from '../../shared/text'
+import { nowSeconds } from '../../shared/time'
+import type { BotRequest } from './command'
+import type { Ledger } from './ledger'
+import type { Replies } from './replies'
+import type { Settings } from './settings'
+
+/** For each sender but the owner. It also ends a loop of two bots that answer each other. */
+const MOST_COMMANDS_A_MINUTE = 60
+
+function requestOf({ id, pubkey, kind, tags }: Message, command: string): BotRequest {
+  const transport = kind === DIRECT_MESSAGE_KIND ? 'direct' : kind === NOTE_KIND ? 'note' : 'channel'
+  const channel = transport === 'channel' ? (tagValue({ tags }, 'h') ?? null) : null
+  return { id, command, sender: pubkey, transport, channel }
+}
+
+export class Dispatcher {
+  readonly #used = new Map<string, number>()
+  #minute = 0
+
+  constructor(
+    readonly settings: Settings,
+    readonly ledger: Ledger,
+    readonly replies: Replies,
+    readonly signal: AbortSignal,
+  ) {}
+
+  /** With `mayHaveRun`, the command is only recorded. */
+  async dispatch(message: Message, via: string, mayHaveRun = false): Promise<void> {
+    const { identity, manifest, commands, report } = this.settings
+    if (message.pubkey === identity.pubkey || !isAddressedTo(message.tags, identity.pubkey)) return
+    const invocation = parseInvocation(manifest, message.content)
+    const command = invocation.kind === 'chat' ? undefined : commands.get(invocation.command)
+    if (!command || invocation.kind === 'chat') return
+    const request = requestOf(message, command.name)
+    const what = `/${command.name} from ${npubOf(request.sender)}`
+
+    // The log gets the command's name alone: its arguments may be secret.
+    if ((await command.permits(request)) !== true) return report(`Ignored ${what}, who is not allowed to run it.`)
+    if (this.signal.aborted || !this.ledger.claim(message) || mayHaveRun) return
+    if (!this.#isWithinRate(request.sender))
+      return report(`Ignored ${what}, who is over ${MOST_COMMANDS_A_MINUTE} commands a minute.`)
+
+    const reply = (text: string): Promise<boolean> => this.replies.send(message, via, String(text))
+    const isExposed = command.privateOnly && request.transport !== 'direct'
+    const refusal = isExposed ? `/${command.name} runs only from a private message.` : this.#timeProblem(message)
+    if (refusal) return void (await reply(`Not run: ${refusal}`))
+    if (invocation.kind === 'error') return void (await reply(invocation.text))
+
+    // Without a prototype, an absent argument named `constructor` is undefined like any other.
+    const values = Object.setPrototypeOf(Object.fromEntries(invocation.args), null) as never
+    let answer
+    try {
+      answer = await command.run(values, { ...request, reply, signal: this.signal })
+    } catch (error) {
+      report(`${what} failed.`, error)
+      answer = `/${command.name} failed. The cause is in the bot's log.`
+    }
+    if (typeof answer === 'string' && answer !== '') await reply(answer)
+  }
+
+  #timeProblem({ created_at }: Message): string | undefined {
+    const age = nowSeconds() - created_at
+    const minutes = counted(Math.ceil(Math.abs(age) / 60), 'minute')
+    if (age > this.settings.maxAgeSeconds)
+      return `this was sent ${minutes} before it reached the bot. Send it again if you still want it.`
+    return age < -PUBLISH_WINDOW_SECONDS ? `this is dated ${minutes} ahead. Check both clocks.` : undefined
+  }
+
+  #isWithinRate(sender: string): boolean {
+    const minute = Math.floor(nowSeconds() / 60)
+    if (minute !== this.#minute) this.#used.clear()
+    this.#minute = minute
+    const used = (this.#used.get(sender) ?? 0) + 1
+    this.#used.set(sender, used)
+    return sender === this.settings.owner || used <= MOST_COMMANDS_A_MINUTE
+  }
+}

@@ -1,0 +1,76 @@
+import { fetchByAuthors, INBOX_RELAYS_KIND, inboxRelaysOf, newestValid } from '../../shared/chat/discovery'
+import { channelReplyTags, compose, DIRECT_MESSAGE_KIND, directReplyTags } from '../../shared/chat/messages'
+import { NOTE_KIND, noteReplyTags, othersIn, type Message } from '../../shared/chat/messages'
+import { askEach, describeFailures, promptly, publishSigned, publishWrapped } from '../../shared/chat/relays'
+import type { Answers, Reach } from '../../shared/chat/relays'
+import { backoffMs, pause } from '../../shared/time'
+import type { Settings } from './settings'
+
+/** Each member costs a wrap, so in a larger room only the sender is answered. */
+const LARGEST_ROOM = 10
+/** With the backoff, about half a minute: long enough for a relay to restart. */
+const MOST_TRIES = 8
+
+export class Replies {
+  #lastAtMs = 0
+
+  constructor(
+    readonly settings: Settings,
+    readonly reach: Reach,
+    readonly signal: AbortSignal,
+  ) {}
+
+  /** `via` is the relay on which the parent arrived. */
+  async send(parent: Message, via: string, content: string): Promise<boolean> {
+    const { identity, relays, report } = this.settings
+    const { kind } = parent
+    const others = othersIn(parent, identity.pubkey)
+    const room = others.length > LARGEST_ROOM ? [parent.pubkey] : others
+    const threadTags = kind === NOTE_KIND ? noteReplyTags : channelReplyTags
+    const tags = kind === DIRECT_MESSAGE_KIND ? directReplyTags(parent, room) : threadTags(parent)
+    this.#lastAtMs = Math.max(Date.now(), this.#lastAtMs + 1)
+    const reply = compose({ kind, tags, content }, identity.pubkey, this.#lastAtMs)
+    if (!reply.ok) {
+      report(`A reply was not sent. ${reply.error}`)
+      await this.send(parent, via, `The reply is too long to send. ${reply.error}`)
+      return false
+    }
+    if (kind === DIRECT_MESSAGE_KIND) {
+      const sent = await Promise.all(room.map((key) => this.#persist(() => this.#sendDirect(reply.value, key, via))))
+      return sent.every(Boolean)
+    }
+    const publish = (url: string): Promise<unknown> =>
+      this.reach(url, (connection) => publishSigned(connection, reply.value, identity))
+    return this.#persist(() => askEach(kind === NOTE_KIND ? relays : [via], publish))
+  }
+
+  async #persist(attempt: () => Promise<Answers<unknown>>): Promise<boolean> {
+    for (let tries = 1; ; tries++) {
+      const { answers, failures } = await attempt()
+      if (answers.size > 0) return true
+      if (tries === MOST_TRIES || this.signal.aborted || failures.every(({ error }) => error.fault === 'refused')) {
+        this.settings.report(`A reply was not sent. ${describeFailures(failures)}`)
+        return false
+      }
+      await pause(backoffMs(tries - 1), this.signal)
+    }
+  }
+
+  /** Buzz stores no inbox lists, so a sender who has none that works is answered on the relay that they wrote to. */
+  async #sendDirect(reply: Message, recipient: string, via: string): Promise<Answers<unknown>> {
+    const { identity, indexers } = this.settings
+    const publish = (url: string): Promise<unknown> =>
+      this.reach(url, (connection) => publishWrapped(connection, reply, identity, recipient))
+    const inbox = (await this.#inboxOf(recipient, [via])) ?? (await this.#inboxOf(recipient, indexers)) ?? []
+    const sent = await askEach(inbox, publish)
+    return sent.answers.size > 0 ? sent : askEach([via], publish)
+  }
+
+  async #inboxOf(pubkey: string, urls: string[]): Promise<string[] | undefined> {
+    const { answers } = await askEach(urls, (url) =>
+      promptly(this.reach(url, (connection) => fetchByAuthors(connection, [INBOX_RELAYS_KIND], [pubkey]))),
+    )
+    const list = newestValid([...answers.values()].flat(), INBOX_RELAYS_KIND, pubkey)
+    return list && inboxRelaysOf(list, this.settings.relays).usable
+  }
+}
