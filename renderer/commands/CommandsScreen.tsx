@@ -1,1 +1,140 @@
-export const CommandsScreen = () => <h1>Commands</h1>
+import { useEffect, useState } from 'react'
+import { create } from 'zustand'
+import type { ConversationRow } from '../../shared/ipc/chat'
+import { Avatar } from '../components/Avatar'
+import { Badge } from '../components/Badge'
+import { Button } from '../components/Button'
+import { EmptyState } from '../components/EmptyState'
+import { itemAfter } from '../components/list-movement'
+import { ListBox } from '../components/ListBox'
+import { RelativeTime } from '../components/RelativeTime'
+import { AgentText } from '../components/text/AgentText'
+import { useShortcuts } from '../shortcuts/shortcuts'
+import { bridge } from '../state/bridge'
+import { useMinute } from '../state/clock'
+import { usePlace } from '../state/navigation'
+import { useTopic } from '../state/topics'
+import { useCall } from '../state/useCall'
+import { ConversationPane } from './ConversationPane'
+import { IndexersDialog, NewConversationDialog } from './dialogs'
+import { titleOf } from './Name'
+import './commands.css'
+
+const PAGE = 100
+const useShown = create<{ id: string | null; limit: number }>(() => ({ id: null, limit: PAGE }))
+const show = (id: string | null): void => useShown.setState({ id, limit: PAGE })
+const keyOf = ({ id }: ConversationRow): string => id
+
+function Row({ row }: { row: ConversationRow }) {
+  const { address, last, unread, unsent } = row
+  return (
+    <>
+      {address.kind === 'direct' ? (
+        <Avatar name={row.name} pubkey={address.pubkey} />
+      ) : (
+        <span className="avatar chat-channel" data-initial="#" aria-hidden />
+      )}
+      <div className="chat-row">
+        <div>
+          <strong className="truncate">
+            <AgentText text={titleOf(row)} />
+          </strong>
+          {unsent > 0 && <Badge tone="danger">Not sent</Badge>}
+          {unread > 0 && <Badge tone="info">{unread} new</Badge>}
+          <span className="muted small">{last && <RelativeTime at={last.at} form="short" />}</span>
+        </div>
+        <p className="muted small truncate">{last ? <AgentText text={last.text} /> : 'No messages yet'}</p>
+      </div>
+    </>
+  )
+}
+
+export function CommandsScreen() {
+  const { id, limit } = useShown()
+  const agent = usePlace((place) => place.agent)
+  const overview = useTopic('chat')
+  const view = useTopic('conversation')
+  const [dialog, setDialog] = useState<'bot' | 'channel' | 'indexers' | null>(null)
+  const rows = overview?.rows ?? []
+  const index = rows.findIndex((row) => row.id === id)
+  const { error } = useCall('showConversation', { id, limit })
+
+  // Manifests are refreshed only while they are on show, so an idle console asks for nothing.
+  const minute = useMinute()
+  useEffect(() => {
+    if (!document.hidden) void bridge.showConversation(useShown.getState()).catch(() => undefined)
+  }, [minute])
+  useEffect(() => void (agent && show(agent)), [agent])
+
+  const step = (by: number) => (): void => show(itemAfter(rows, index, by)?.id ?? null)
+  useShortcuts('Conversations', [
+    { key: 'j', label: 'Next conversation', run: step(1), repeats: true },
+    { key: 'k', label: 'Previous conversation', run: step(-1), repeats: true },
+    { key: 'n', label: 'New conversation', run: () => setDialog('bot') },
+    { key: 'i', label: 'Indexers', run: () => setDialog('indexers') },
+  ])
+  const close = (): void => setDialog(null)
+
+  return (
+    <div className="split">
+      <div className="split-list">
+        <div className="pane-header">
+          <h1>Commands</h1>
+          <Button size="small" onClick={() => setDialog('indexers')}>
+            Indexers
+          </Button>
+          <Button size="small" shortcut="N" onClick={() => setDialog('bot')}>
+            New
+          </Button>
+        </div>
+        {rows.length > 0 && (
+          <ListBox
+            label="Conversations"
+            items={rows}
+            keyOf={keyOf}
+            rowHeight={61}
+            activeKey={id}
+            onActivate={(row) => show(row.id)}
+          >
+            {(row) => <Row row={row} />}
+          </ListBox>
+        )}
+      </div>
+      {view && view.id === id ? (
+        <ConversationPane
+          key={id}
+          view={view}
+          onShowEarlier={() => useShown.setState({ limit: limit + PAGE })}
+          onAddChannel={() => setDialog('channel')}
+          onRemoved={() => show(null)}
+        />
+      ) : (
+        <div className="split-detail">
+          {error && (
+            <EmptyState icon="warning" title="Conversations could not be opened">
+              {error} Restart Countersign to try again.
+            </EmptyState>
+          )}
+          {!error && overview && index < 0 && (
+            <EmptyState
+              icon="arrow"
+              title={rows.length > 0 ? 'Choose a conversation' : 'No conversations yet'}
+              actions={<Button onClick={() => setDialog('bot')}>Add a bot or channel</Button>}
+            >
+              Your agents are listed here. Open one and type / to see what it can do, or add any bot by its npub.
+            </EmptyState>
+          )}
+        </div>
+      )}
+      {overview && dialog === 'indexers' && <IndexersDialog overview={overview} onClose={close} />}
+      {overview && (dialog === 'bot' || dialog === 'channel') && (
+        <NewConversationDialog
+          overview={overview}
+          isChannel={dialog === 'channel'}
+          onClose={close}
+          onDone={(added) => (show(added), close())}
+        />
+      )}
+    </div>
+  )
+}

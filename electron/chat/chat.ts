@@ -1,0 +1,239 @@
+import { isXOnlyPoint } from 'tiny-secp256k1'
+import { parseChannelId } from '../../shared/chat/channels'
+import { INBOX_RELAYS_KIND, manifestOf } from '../../shared/chat/discovery'
+import { reachWith } from '../../shared/chat/relays'
+import { MANIFEST_KIND, scanInvocation, trimWhiteSpace } from '../../shared/commands'
+import type { Handlers } from '../../shared/ipc'
+import { conversationId, type ChatCalls, type ChatTopics } from '../../shared/ipc/chat'
+import { parsePublicKey } from '../../shared/nostr/keys'
+import { isUnencryptedRemote, parseRelayUrl } from '../../shared/nostr/relay-url'
+import { fail, ok, type Result } from '../../shared/result'
+import { isWriteFailure } from '../../shared/sqlite/database'
+import type { EngineContext } from '../engine/context'
+import { Pacer } from '../engine/pacer'
+import { Directory } from './directory'
+import { Listening } from './listening'
+import { paced } from './paced-transport'
+import { Receiver } from './receiver'
+import { Rooms } from './rooms'
+import { Sender } from './sender'
+import { ChatStore, type Conversation } from './store'
+import { Views } from './views'
+
+const MOST_RECENTS = 8
+const MOST_INDEXERS = 10
+/** Moving through the list does not count as opening each conversation on the way. */
+const OPEN_AFTER_MS = 200
+
+/** The Commands screen's end of the engine. It is idle until first used or, where conversations exist, until the drafts are in. */
+export class Chat {
+  readonly #store: ChatStore
+  readonly #rooms: Rooms
+  readonly #sender: Sender
+  readonly #listening: Listening
+  readonly #pacer = new Pacer(() => this.#guarded(() => this.#publish()))
+  readonly #published = new Map<keyof ChatTopics, string>()
+  #shown?: { id: string | null; limit: number }
+  #opening?: ReturnType<typeof setTimeout>
+  #discoveries = 0
+
+  constructor(readonly context: EngineContext) {
+    const { store, transport, signal } = context
+    const hooks = { onChange: this.#changed, onFailure: this.#failed }
+    const dialling = { identity: store.owner, transport: paced(transport), signal }
+    const reach = reachWith((url) => this.#listening.connection(url), dialling)
+    this.#store = new ChatStore(store.db, store.vault)
+    this.#rooms = new Rooms(context, this.#store, new Directory(context, reach, this.#changed))
+    this.#sender = new Sender(this.#rooms, reach, hooks)
+    const receiver = new Receiver(context, this.#store, (id) => {
+      this.#changed()
+      // A new speaker may be a bot that has just joined.
+      if (id === this.#shown?.id && id.includes('@')) this.#discoverSoon(Infinity)
+    })
+    this.#listening = new Listening(this.#rooms, receiver, { dialling, ...hooks })
+    signal.addEventListener('abort', () => (this.#pacer.stop(), clearTimeout(this.#opening)))
+    context
+      .verified()
+      .then(() => (this.#store.conversations().length > 0 ? this.#listen() : undefined))
+      .catch(this.#failed)
+  }
+
+  /** Follows the conversations that are kept. Drafts come first, so it waits for their sync. */
+  async #listen(): Promise<void> {
+    await this.context.verified()
+    if (this.context.signal.aborted || !this.#listening.start()) return
+    let relays = String(this.context.relayUrls())
+    this.context.onChange(() => {
+      if (relays !== (relays = String(this.context.relayUrls()))) this.#changed()
+    })
+    this.#changed()
+    await this.#rooms.directory.fetch(this.context.relayUrls(), [INBOX_RELAYS_KIND], [this.context.store.owner.pubkey])
+  }
+
+  readonly calls: Handlers<ChatCalls> = {
+    showConversation: (shown) => {
+      if (!this.#shown) this.#guarded(() => this.#sender.failInterrupted())
+      this.#shown = shown
+      this.#discoverSoon()
+      this.#publish()
+    },
+    refreshConversation: () => {
+      this.#rooms.directory.expire()
+      this.#listening.retry()
+      this.#discoverSoon()
+      this.#publish()
+    },
+    addBot: ({ publicKey, relay }) => {
+      const pubkey = parsePublicKey(publicKey)
+      if (!pubkey.ok) return pubkey
+      if (pubkey.value === this.context.store.owner.pubkey) return fail("This is your own key. Give the bot's.")
+      if (!isXOnlyPoint(Buffer.from(pubkey.value, 'hex')))
+        return fail('No secret key belongs to this public key. Check it for a typo.')
+      const url = relay.trim() === '' ? ok(undefined) : this.#parseRelay(relay)
+      if (!url.ok) return url
+      const isNew = !this.#find(pubkey.value)
+      const id = this.#keep({
+        address: { kind: 'direct', pubkey: pubkey.value },
+        ...(url.value && { relay: url.value }),
+      })
+      if (isNew && this.#store.forgetUnkeptWraps()) this.#listening.restart()
+      return ok(id)
+    },
+    addChannel: ({ channel, relay }) => {
+      const id = parseChannelId(channel)
+      if (!id.ok) return id
+      if (!this.context.relayUrls().includes(relay)) return fail('Choose one of your relays. Add others in Settings.')
+      return ok(this.#keep({ address: { kind: 'channel', channel: id.value, relay } }))
+    },
+    removeConversation: ({ id }) => {
+      this.#store.remove(id)
+      this.#listening.opened = undefined
+      this.#publish()
+    },
+    markRead: ({ id }) => (this.#store.markRead(id), this.#changed()),
+    sendMessage: ({ id, text, to }) => {
+      const conversation = this.#find(id)
+      const content = trimWhiteSpace(text)
+      if (!conversation) return fail('This conversation is no longer there. Open it again.')
+      if (content === '') return fail('The message is empty.')
+      const sent = this.#sender.send(conversation, content, to)
+      if (sent.ok && to) this.#guarded(() => this.#noteRecent(to, content))
+      this.#publish()
+      return sent
+    },
+    retryMessage: ({ messageId }) => {
+      const failed = this.#store.failed(messageId)
+      const conversation = failed && this.#find(failed.conversation)
+      if (!conversation) return
+      this.#rooms.directory.expire()
+      this.#listening.retry()
+      this.#sender.retry(conversation, failed)
+      this.#publish()
+    },
+    discardMessage: ({ messageId }) => {
+      const failed = this.#store.failed(messageId)
+      if (failed) this.#store.discard(failed)
+      this.#publish()
+    },
+    setIndexers: ({ urls }) => {
+      if (urls.length > MOST_INDEXERS) return fail(`Name at most ${MOST_INDEXERS} indexers.`)
+      const indexers = new Set<string>()
+      for (const [index, typed] of urls.entries()) {
+        const url = this.#parseRelay(typed)
+        if (!url.ok) return fail(`Address ${index + 1}: ${url.error}`)
+        indexers.add(url.value)
+      }
+      this.#store.saveSetting('indexers', [...indexers])
+      this.#discoverSoon()
+      this.#publish()
+      return ok(null)
+    },
+    agentManifest: async ({ agent, isFresh }) => {
+      if (isFresh) await this.context.verified().then(() => this.#rooms.discoverAgent(agent))
+      return new Views(this.#rooms).agentManifest(agent)
+    },
+  }
+
+  #find(id: string | null | undefined): Conversation | undefined {
+    return id ? this.#rooms.all().get(id) : undefined
+  }
+
+  #keep(conversation: Conversation): string {
+    const id = conversationId(conversation.address)
+    this.#store.keep({ ...this.#store.conversation(id), ...conversation })
+    this.#publish()
+    return id
+  }
+
+  #parseRelay(typed: string): Result<string> {
+    const url = parseRelayUrl(typed)
+    if (!url.ok || !isUnencryptedRemote(url.value) || this.context.relayUrls().includes(url.value)) return url
+    return fail('With ws:// the connection is not encrypted. Use wss://, or first allow this relay in Settings.')
+  }
+
+  #noteRecent(bot: string, text: string): void {
+    const parsed = manifestOf(this.#rooms.directory.event(bot, MANIFEST_KIND))
+    const command = parsed && scanInvocation(parsed.manifest, text)?.command.name
+    if (!command) return
+    const others = this.#store.setting('recents').filter((used) => used.bot !== bot || used.command !== command)
+    this.#store.saveSetting('recents', [{ bot, command }, ...others].slice(0, MOST_RECENTS))
+  }
+
+  /** With a `freshMs`, a wait that is already running stands: a busy channel must not put discovery off for good. */
+  #discoverSoon(freshMs?: number): void {
+    if (freshMs !== undefined && this.#opening) return
+    clearTimeout(this.#opening)
+    this.#opening = setTimeout(() => {
+      this.#opening = undefined
+      this.#discoveries++
+      void this.#discover(freshMs)
+        .catch(this.#failed)
+        .finally(() => (this.#discoveries--, this.#changed()))
+    }, OPEN_AFTER_MS)
+  }
+
+  async #discover(freshMs?: number): Promise<void> {
+    await this.#listen()
+    const conversation = this.#find(this.#shown?.id)
+    this.#listening.opened = conversation
+    this.#changed()
+    if (freshMs === undefined) this.#rooms.discoverChannels().catch(this.#failed)
+    if (conversation) await this.#rooms.discover(conversation, freshMs)
+  }
+
+  #publish(): void {
+    this.#listening.update()
+    if (!this.#shown) return
+    const views = new Views(this.#rooms)
+    const conversation = this.#find(this.#shown.id)
+    const view =
+      conversation &&
+      views.conversation(conversation, this.#shown.limit, this.#listening.failuresFor(conversation), this.#sender)
+    const isRefreshing = this.#opening !== undefined || this.#discoveries > 0
+    this.#publishIfNew('chat', views.overview())
+    this.#publishIfNew('conversation', view ? { ...view, isRefreshing } : null)
+  }
+
+  #publishIfNew<Name extends keyof ChatTopics>(name: Name, value: ChatTopics[Name]): void {
+    const text = JSON.stringify(value)
+    if (text !== this.#published.get(name)) this.context.publish(name, value as never)
+    this.#published.set(name, text)
+  }
+
+  #guarded(work: () => void): void {
+    try {
+      if (!this.context.signal.aborted) work()
+    } catch (error) {
+      this.#failed(error)
+    }
+  }
+
+  readonly #changed = (): void => {
+    if (!this.context.signal.aborted) this.#pacer.request(false)
+  }
+
+  /** Work that was under way when the store closed fails for that reason alone. A full disk is the inbox's to report. */
+  readonly #failed = (error: unknown): void => {
+    if (!this.context.signal.aborted && !isWriteFailure(error)) this.context.onFailure(error)
+  }
+}

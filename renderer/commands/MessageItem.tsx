@@ -1,0 +1,132 @@
+import { useState } from 'react'
+import { parseErrorText, type CommandError } from '../../shared/commands'
+import type { ConversationView, MessageView } from '../../shared/ipc/chat'
+import { Avatar } from '../components/Avatar'
+import { Banner } from '../components/Banner'
+import { Button } from '../components/Button'
+import { RelativeTime } from '../components/RelativeTime'
+import { AgentText } from '../components/text/AgentText'
+import { bridge } from '../state/bridge'
+import { openForm } from './drafts'
+import { Name, nameOf } from './Name'
+import { readTyped, type Reading } from './typed'
+
+const FOLDED_LENGTH = 2000
+
+function Text({ text }: { text: string }) {
+  const [isWhole, setWhole] = useState(false)
+  const isFolded = !isWhole && text.length > FOLDED_LENGTH
+  return (
+    <p className="chat-text">
+      <AgentText text={isFolded ? `${text.slice(0, FOLDED_LENGTH).replace(/[\ud800-\udbff]$/, '')}… ` : text} />
+      {isFolded && (
+        <Button variant="link" onClick={() => setWhole(true)}>
+          Show all
+        </Button>
+      )}
+    </p>
+  )
+}
+
+const readAs = (view: ConversationView, { text }: MessageView, bot: string | null): Reading | undefined =>
+  readTyped(bot ? view.bots.filter(({ pubkey }) => pubkey === bot) : view.bots, text)[0]
+
+type InvocationProps = { view: ConversationView; message: MessageView; reading: Reading; blamed?: string }
+
+/** Text that the manifest does not wholly account for is shown as it was sent. */
+function Invocation({ view, message, reading, blamed }: InvocationProps) {
+  const { bot, command, values, problem } = reading
+  if (problem && !blamed) return <Text text={message.text} />
+  return (
+    <div className="cluster chat-invocation">
+      <Button
+        size="small"
+        title="Use this command again"
+        onClick={() => openForm(view.id, bot.pubkey, command, values)}
+      >
+        <code>/{command.name}</code>
+      </Button>
+      {command.args.map(
+        ({ name }, index) =>
+          (index < values.length || name === blamed) && (
+            <span key={name} className="chat-text" data-blamed={name === blamed || undefined}>
+              <span className="muted">{name}: </span>
+              <AgentText text={values[index] ?? '(missing)'} />
+            </span>
+          ),
+      )}
+      {message.bot && view.address.kind === 'channel' && (
+        <span className="muted">
+          to <AgentText text={nameOf(bot)} />
+        </span>
+      )}
+    </div>
+  )
+}
+
+function Refusal({ view, error, reading }: { view: ConversationView; error: CommandError; reading?: Reading }) {
+  const fix = reading?.command.name === error.command && (
+    <Button
+      size="small"
+      onClick={() => openForm(view.id, reading.bot.pubkey, reading.command, reading.values, [error])}
+    >
+      Fix {error.argument}
+    </Button>
+  )
+  return (
+    <Banner tone="danger" title={`${error.argument}:`} actions={fix}>
+      <AgentText text={error.reason} />
+      <br />
+      <code>usage: {error.usage}</code>
+    </Banner>
+  )
+}
+
+type Props = { view: ConversationView; message: MessageView; parent?: MessageView; replies?: MessageView[] }
+
+export function MessageItem({ view, message, parent, replies = [] }: Props) {
+  const { id: messageId, author, isOwn, state, text } = message
+  const reading = readAs(view, message, message.bot)
+  const error = parseErrorText(text)
+  const objections = replies.filter(
+    (reply) => reply.parent === messageId && reply.author.pubkey === reading?.bot.pubkey,
+  )
+  const blamed = objections.map((reply) => parseErrorText(reply.text)?.argument).find(Boolean)
+  return (
+    <div className="chat-message">
+      <Avatar name={isOwn ? 'You' : author.name} pubkey={author.pubkey} />
+      <div>
+        <p>
+          <strong>{isOwn ? 'You' : <Name person={author} />}</strong>
+          <span className="muted small">
+            {' · '}
+            <RelativeTime at={message.at} />
+            {state === 'sending' && ' · Sending…'}
+            {state === 'sent' && ' · Sent'}
+          </span>
+        </p>
+        {reading && <Invocation {...{ view, message, reading, blamed }} />}
+        {error && <Refusal {...{ view, error }} reading={parent && readAs(view, parent, author.pubkey)} />}
+        {!reading && !error && <Text text={text} />}
+        {state === 'failed' && (
+          <Banner
+            tone="danger"
+            title="Not sent."
+            actions={
+              <>
+                <Button size="small" onClick={() => void bridge.retryMessage({ messageId })}>
+                  Retry
+                </Button>
+                <Button size="small" onClick={() => void bridge.discardMessage({ messageId })}>
+                  Discard
+                </Button>
+              </>
+            }
+          >
+            <AgentText text={message.problem ?? ''} />
+          </Banner>
+        )}
+      </div>
+    </div>
+  )
+}

@@ -1,0 +1,19 @@
+import type { ConversationRow } from '../../shared/ipc/chat'
+import type { Person } from '../../shared/ipc/inbox'
+import { shortNpub } from '../../shared/nostr/keys'
+import { AgentText } from '../components/text/AgentText'
+
+export const nameOf = ({ name, pubkey }: Person): string => name ?? shortNpub(pubkey)
+
+export const titleOf = ({ name, address }: ConversationRow): string =>
+  address.kind === 'direct' ? nameOf({ name, pubkey: address.pubkey }) : `#${name ?? address.channel}`
+
+/** Anyone can take any name, so the key stands beside it. */
+export function Name({ person }: { person: Person }) {
+  return (
+    <>
+      <AgentText text={nameOf(person)} />
+      {person.name !== null && <span className="muted chat-key"> {shortNpub(person.pubkey)}</span>}
+    </>
+  )
+}

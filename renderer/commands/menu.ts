@@ -1,0 +1,40 @@
+import type { Command } from '../../shared/commands'
+import type { BotView, RecentCommand } from '../../shared/ipc/chat'
+
+export type Entry = { key: string; bot: BotView; command: Command }
+/** The section without a bot holds the recent commands. */
+export type Section = { bot: BotView | null; entries: Entry[] }
+
+/** The menu is open while the text is a slash and the start of a word. */
+export const queryOf = (text: string): string | null => /^\s*\/(\S*)$/.exec(text)?.[1]?.toLowerCase() ?? null
+
+const NO_MATCH = 3
+
+function rank({ name }: Command, query: string): number {
+  if (name === query) return 0
+  if (name.startsWith(query)) return 1
+  return name.includes(query) ? 2 : NO_MATCH
+}
+
+/** Recent commands, then a section for each bot in manifest order, with the closer matches first. */
+export function menuSections(bots: BotView[], recents: RecentCommand[], query: string): Section[] {
+  const matches = (section: string, entries: Omit<Entry, 'key'>[]): Entry[] =>
+    entries
+      .filter(({ command }) => rank(command, query) < NO_MATCH)
+      .sort((a, b) => rank(a.command, query) - rank(b.command, query))
+      .map((entry) => ({ ...entry, key: `${section}-${entry.bot.pubkey}-${entry.command.name}` }))
+  const entriesOf = (bot: BotView): Omit<Entry, 'key'>[] => bot.commands.map((command) => ({ bot, command }))
+  const recent = recents.flatMap((used) =>
+    bots
+      .flatMap((bot) => (bot.pubkey === used.bot ? entriesOf(bot) : []))
+      .filter(({ command }) => command.name === used.command),
+  )
+  return [
+    { bot: null, entries: query === '' ? matches('recent', recent) : [] },
+    ...bots.map((bot) => ({ bot, entries: matches('bot', entriesOf(bot)) })),
+  ].filter(({ entries }) => entries.length > 0)
+}
+
+/** The entry that starts out highlighted: the first of the closest matches, whichever bot has it. */
+export const closestEntry = (entries: Entry[], query: string): Entry | undefined =>
+  entries.toSorted((a, b) => rank(a.command, query) - rank(b.command, query))[0]
