@@ -9,7 +9,7 @@ import { Dialog } from '../components/Dialog'
 import { Select, TextField } from '../components/fields'
 import { PersonName } from '../components/PersonName'
 import { bridge } from '../state/bridge'
-import { environmentLines, firstCommand } from './agent-setup'
+import { environmentLines, firstCommand, KEY_COMMAND } from './agent-setup'
 
 function Instructions({ attested, name, onClose }: { attested: Attested; name: string; onClose: () => void }) {
   const [relayUrl, setRelayUrl] = useState(attested.relayUrls[0] ?? '')
@@ -93,8 +93,10 @@ export function AddAgentDialog({ known, onClose }: { known?: Person; onClose: ()
       </form>
       {!known && (
         <>
-          <p className="muted">No key yet? Make one where the agent runs, and paste the public half above.</p>
-          <CopyBlock label="the key command" text="countersign keygen" />
+          <p className="muted">
+            No key yet? Run this in the agent’s shell. It keeps the secret key there, and prints the public one.
+          </p>
+          <CopyBlock label="the key command" text={KEY_COMMAND} />
           <p className="muted small">
             If the command is not found, run <code>npm link</code> once in your Countersign checkout.
           </p>

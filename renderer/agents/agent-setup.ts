@@ -3,6 +3,8 @@ import type { Attested } from '../../shared/ipc/inbox'
 /** For a POSIX shell, in which nothing between single quotes is special but the quote itself. */
 export const shellQuoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`
 
+export const KEY_COMMAND = 'eval "$(countersign keygen --env)"'
+
 export const environmentLines = ({ authTag }: Attested, relayUrl: string): string =>
   [`export BUZZ_RELAY_URL=${shellQuoted(relayUrl)}`, `export BUZZ_AUTH_TAG=${shellQuoted(authTag)}`].join('\n')
 

@@ -53,7 +53,7 @@ export function RecentDecisions() {
   )
   const finished = decisions?.filter(isFinished) ?? []
   const clear = (): void => void bridge.dismissDecisions({ draftIds: finished.map((decision) => decision.draftId) })
-  useShortcuts('Decide', [{ key: 'C', label: 'Clear finished decisions', run: clear }])
+  useShortcuts('Review', [{ key: 'C', label: 'Clear finished decisions', run: clear }])
   if (groups.length === 0) return null
 
   const notable = groups.filter(([, [first]], index) => index === 0 || first?.state !== 'sent')

@@ -1,15 +1,17 @@
 import { memo } from 'react'
+import { nameKey } from '../../shared/drafts/fields'
 import type { QueueRow } from '../../shared/ipc/inbox'
 import { Avatar } from '../components/Avatar'
 import { Badge } from '../components/Badge'
 import { Icon } from '../components/Icon'
 import { RelativeTime } from '../components/RelativeTime'
 import { AgentText } from '../components/text/AgentText'
-import { channelLabel, RISK_LABELS, summaryOf } from './wording'
+import { channelLabel, isReadable, RISK_LABELS, summaryOf } from './wording'
 
 /** The inside of a `.list-row`. */
 export const DraftRow = memo(function DraftRow({ row, isSelected }: { row: QueueRow; isSelected?: boolean }) {
   const [risk, ...moreRisks] = row.risks
+  const sender = row.sender.name
   return (
     <>
       <span className="draft-row-picker" data-selected={isSelected || undefined}>
@@ -34,7 +36,13 @@ export const DraftRow = memo(function DraftRow({ row, isSelected }: { row: Queue
         <RelativeTime at={row.sentAt} form="short" />
         <p className="truncate">
           {summaryOf(row)}
-          {row.channel.name !== null && (
+          {sender !== null && nameKey(sender) !== nameKey(row.name) && (
+            <>
+              {' '}
+              · from <AgentText text={sender} />
+            </>
+          )}
+          {isReadable(row.channel) && (
             <>
               {' '}
               · <AgentText text={channelLabel(row.channel)} />

@@ -1,19 +1,23 @@
 import { useRef, useState, type KeyboardEvent } from 'react'
 import { flushSync } from 'react-dom'
-import { useStore } from 'zustand'
 import type { QueueRow } from '../../shared/ipc/inbox'
 import { grouped } from '../../shared/text'
 import { Button } from '../components/Button'
 import { TextField } from '../components/fields'
 import { useShortcuts } from '../shortcuts/shortcuts'
-import { setFilters, type Desk } from './desk'
 import { FilterBar } from './FilterBar'
-import { isFiltering, NO_FILTERS } from './filters'
+import { isFiltering, NO_FILTERS, type Filters } from './filters'
 
-type Props = { title: string; desk: Desk; rows: QueueRow[]; shownCount: number; onLeave: () => void }
+type Props = {
+  title: string
+  filters: Filters
+  onChange: (change: Partial<Filters>) => void
+  rows: QueueRow[]
+  shownCount: number
+  onLeave: () => void
+}
 
-export function QueueHeader({ title, desk, rows, shownCount, onLeave }: Props) {
-  const filters = useStore(desk, (state) => state.filters)
+export function QueueHeader({ title, filters, onChange, rows, shownCount, onLeave }: Props) {
   const [isSearching, setSearching] = useState(filters.search !== '')
   const [areFiltersOpen, setFiltersOpen] = useState(false)
   const search = useRef<HTMLInputElement>(null)
@@ -31,7 +35,7 @@ export function QueueHeader({ title, desk, rows, shownCount, onLeave }: Props) {
   }
 
   function showAll(): void {
-    setFilters(desk, NO_FILTERS)
+    onChange(NO_FILTERS)
     setSearching(false)
     onLeave()
   }
@@ -63,11 +67,11 @@ export function QueueHeader({ title, desk, rows, shownCount, onLeave }: Props) {
             isLabelHidden
             placeholder="Name, channel, field or key"
             value={filters.search}
-            onChange={(text) => setFilters(desk, { search: text })}
+            onChange={(text) => onChange({ search: text })}
             onKeyDown={leaveSearch}
           />
         )}
-        {areFiltersOpen && <FilterBar rows={rows} filters={filters} onChange={(change) => setFilters(desk, change)} />}
+        {areFiltersOpen && <FilterBar rows={rows} filters={filters} onChange={onChange} />}
         {isFiltering(filters) && (
           <p className="queue-count">
             <span role="status">

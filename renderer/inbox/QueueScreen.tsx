@@ -10,7 +10,7 @@ import { ErrorBoundary } from '../frame/ErrorBoundary'
 import { usePlace } from '../state/navigation'
 import { useTopic } from '../state/topics'
 import { desks, present, type ListName } from './desk'
-import { filterRows } from './filters'
+import { filterRows, type Filters } from './filters'
 import { QueueHeader } from './QueueHeader'
 import { QueueList } from './QueueList'
 import { indexOfDraft, nextDraft } from './rows'
@@ -58,19 +58,27 @@ export function QueueScreen({ list, title, empty }: Props) {
     const before = desk.getState()
     const outcome = await decide(request, skippedHere)
     if (!outcome) return false
-    const isBulk = picked.length > 0
     onUndo(outcome.batch, () => present(desk, before.openId, before.selected))
     const after = desk.getState()
     // The owner may have moved on while the decision was being saved.
-    if (after.openId !== before.openId || (isBulk && after.selected !== before.selected)) return true
+    if (after.openId !== before.openId || after.selected !== before.selected) return true
     present(desk, nextDraft(rows, indexOfDraft(rows, before.openId), outcome.decided))
     // Left on the button, the focus would turn the next Space, meant to scroll, into another decision.
     focusList()
     return true
   }
 
+  function changeFilters(change: Partial<Filters>): void {
+    const next = { ...filters, ...change }
+    const matching = filterRows(all, next)
+    desk.setState({ filters: next })
+    // Otherwise a shortcut would decide a draft that the list no longer shows.
+    if (indexOfDraft(matching, openId) < 0) present(desk, matching[0]?.id ?? null, selected)
+  }
+
   function detail(): ReactNode {
-    if (picked.length > 0) return <BulkPane desk={desk} rows={picked} onDecide={decideAndAdvance} />
+    // The pane stays when its drafts go: were the reason field to vanish, the rest of the typing would be shortcuts.
+    if (selected.size > 0) return <BulkPane desk={desk} rows={picked} onDecide={decideAndAdvance} />
     if (openId !== null) return <ReviewPane desk={desk} id={openId} onDecide={decideAndAdvance} />
     if (all.length === 0) return queue && empty
     if (rows.length === 0)
@@ -89,7 +97,14 @@ export function QueueScreen({ list, title, empty }: Props) {
   return (
     <div className="split">
       <div className="split-list queue" ref={listPane}>
-        <QueueHeader title={title} desk={desk} rows={all} shownCount={rows.length} onLeave={focusList} />
+        <QueueHeader
+          title={title}
+          filters={filters}
+          onChange={changeFilters}
+          rows={all}
+          shownCount={rows.length}
+          onLeave={focusList}
+        />
         <QueueList label={title} desk={desk} rows={rows} />
         <RecentDecisions />
         <UndoToast />

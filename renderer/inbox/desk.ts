@@ -55,6 +55,3 @@ export const addSelected = (desk: Desk, ids: string[]): void =>
   desk.setState(({ selected }) => ({ selected: new Set([...selected, ...ids]) }))
 
 export const clearSelected = (desk: Desk): void => desk.setState({ selected: NOTHING })
-
-export const setFilters = (desk: Desk, change: Partial<Filters>): void =>
-  desk.setState(({ filters }) => ({ filters: { ...filters, ...change } }))

@@ -23,6 +23,9 @@ export const summaryOf = ({ action, fields }: Pick<QueueRow, 'action' | 'fields'
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i
 
+/** A bare UUID says nothing to someone who is scanning a list. */
+export const isReadable = ({ id, name }: Channel): boolean => name !== null || (id !== '' && !UUID.test(id))
+
 /** It may hold an agent's text. */
 export const channelLabel = ({ id, name }: Channel): string =>
   name === null

@@ -1,5 +1,5 @@
 import { useStore } from 'zustand'
-import type { Verdict } from '../../shared/drafts/fields'
+import { VERDICTS, type Verdict } from '../../shared/drafts/fields'
 import type { QueueRow } from '../../shared/ipc/inbox'
 import { counted, grouped } from '../../shared/text'
 import { Banner } from '../components/Banner'
@@ -22,6 +22,7 @@ const asListItem = () => ({ role: 'listitem', className: 'list-row' })
 export function BulkPane({ desk, rows, onDecide }: { desk: Desk; rows: QueueRow[]; onDecide: Decide }) {
   const { reason } = useWork(SELECTION)
   const isHeld = useStore(desk, (state) => state.isHeld)
+  const absent = useStore(desk, (state) => state.selected.size) - rows.length
   const older = rows.reduce((sum, row) => sum + row.older.length, 0)
   const alone = rows.filter((row) => row.risks.length > 0 || hasEdits(row.id)).length
 
@@ -43,6 +44,7 @@ export function BulkPane({ desk, rows, onDecide }: { desk: Desk; rows: QueueRow[
           <p>
             One decision, one reason and one undo cover them all.
             {older > 0 && ` It also supersedes ${counted(older, 'older revision')}.`}
+            {absent > 0 && ` Left out: ${counted(absent, 'draft')} that the list no longer shows.`}
           </p>
         </header>
         {alone > 0 && (
@@ -66,7 +68,7 @@ export function BulkPane({ desk, rows, onDecide }: { desk: Desk; rows: QueueRow[
         reason={reason}
         onReason={(text) => updateWork(SELECTION, { reason: text })}
         isPaused={isHeld}
-        unavailable={alone === rows.length ? ['accepted'] : []}
+        unavailable={rows.length === 0 ? VERDICTS : alone === rows.length ? ['accepted'] : []}
         onDecide={(verdict) => void decideAll(verdict)}
       />
     </section>

@@ -22,14 +22,13 @@ export function Editor({ request, edits, onChange }: Props) {
       ),
     )
 
-  function control(field: Field, index: number) {
+  function control(field: Field) {
     const shared = {
       label: fieldTitle(field),
       value: valueOf(field),
-      autoFocus: index === 0,
       onChange: (value: string) => rewrite((each) => (each === field ? value : valueOf(each))),
     }
-    if (field === 'systemPrompt') return <TextArea key={field} rows={9} {...shared} />
+    if (field === 'systemPrompt') return <TextArea key={field} {...shared} />
     if (field !== 'respondTo') return <TextField key={field} {...shared} />
     return (
       <Select key={field} {...shared}>
@@ -46,7 +45,7 @@ export function Editor({ request, edits, onChange }: Props) {
     <div className="card editor stack" role="group" aria-label="Edit before accepting">
       {fields.map(control)}
       <div className="cluster">
-        <p className="muted small">Accept signs the values below, and tells the agent that you edited them.</p>
+        <p className="muted small">The agent is told that you edited its draft.</p>
         {fields.some((field) => withoutHidden(valueOf(field)) !== valueOf(field)) && (
           <Button size="small" onClick={() => rewrite((field) => withoutHidden(valueOf(field)))}>
             Remove hidden characters

@@ -1,4 +1,5 @@
 import { useRef, useState } from 'react'
+import { flushSync } from 'react-dom'
 import { useStore } from 'zustand'
 import { fieldsOf, VERDICTS, type Verdict } from '../../shared/drafts/fields'
 import type { Review } from '../../shared/ipc/inbox'
@@ -55,7 +56,12 @@ export function ReviewPane({ desk, id, onDecide }: { desk: Desk; id: string; onD
   const scroller = useRef<HTMLDivElement>(null)
 
   const isPending = review?.state === 'pending'
-  const toggleEditor = (): void => void (isPending && updateWork(shownId, { isEditing: !work.isEditing }))
+  // The editor takes the focus only when asked for, and not when moving down the list comes back to it.
+  function toggleEditor(): void {
+    if (!isPending) return
+    flushSync(() => updateWork(shownId, { isEditing: !work.isEditing }))
+    scroller.current?.querySelector<HTMLElement>('.editor .input')?.focus()
+  }
   useShortcuts('Review', [
     { key: 'o', label: 'Scroll the draft with the arrow keys', run: () => scroller.current?.focus() },
     { key: 'e', label: 'Edit before accepting', run: toggleEditor },

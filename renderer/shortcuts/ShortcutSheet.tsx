@@ -10,8 +10,14 @@ const KEY_NAMES: Record<string, string> = { Escape: 'Esc', ' ': 'Space', ArrowUp
 const nameOf = (key: string): string =>
   KEY_NAMES[key] ?? (/^[A-Z]$/.test(key) ? `Shift ${key}` : key.replace(/^[a-z]$/, (letter) => letter.toUpperCase()))
 
+/** These come first, and any other section after them. */
+const FIRST = ['Decide', 'Review', 'Diff', 'Move', 'Select', 'Find']
+const rankOf = (title: string): number => (FIRST.includes(title) ? FIRST.indexOf(title) : FIRST.length)
+
 export function ShortcutSheet({ onClose }: { onClose: () => void }) {
-  const [sections] = useState(() => [...groupBy(activeShortcuts(), (group) => group.title)])
+  const [sections] = useState(() =>
+    [...groupBy(activeShortcuts(), (group) => group.title)].sort(([a], [b]) => rankOf(a) - rankOf(b)),
+  )
   return (
     <Dialog title="Keyboard shortcuts" isWide onClose={onClose} actions={<Button onClick={onClose}>Close</Button>}>
       <div className="shortcut-sheet">

@@ -144,11 +144,14 @@ test('a long queue is searched, filtered and muted, and only the rows in view ar
   })) {
     await app.field(filter).selectOption(value)
     await showsOnlyZoe()
+    await readyToDecide(app, 'Zoë')
     if (filter === 'Risk') expect(await app.accessibilityProblems()).toEqual([])
     if (filter === 'Risk') await app.screenshot('filters')
     await app.button('Show all').click()
   }
 
+  await keyboard.press('Home')
+  await readyToDecide(app, 'Clone 0')
   await keyboard.press('m')
   await app.button('Unmute').waitFor()
   await keyboard.press('Home')
