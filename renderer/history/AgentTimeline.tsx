@@ -7,13 +7,13 @@ import { Select, TextField } from '../components/fields'
 import { ListBox } from '../components/ListBox'
 import { AgentText } from '../components/text/AgentText'
 import { fullTime } from '../components/time'
+import { fieldLabels } from '../inbox/wording'
 import { navigate } from '../state/navigation'
 import { useCall } from '../state/useCall'
 import { BlameView } from './BlameView'
 import { midnightOf } from './history-view'
 import './history.css'
 import { VersionValues } from './VersionValues'
-import { fieldList } from './wording'
 
 const VIEWS = ['Changes', 'Configuration', 'Blame'] as const
 /** A version by its id, or the one in force at the end of a day. With neither, the latest. */
@@ -27,7 +27,9 @@ function VersionRow({ version, number, agent }: { version: AgentVersion; number:
     <>
       <strong>{number}</strong>
       <span className="truncate">
-        {changed.length > 0 ? `${number === 1 ? 'Sets' : 'Changes'} ${fieldList(changed)}` : 'Changes nothing'}
+        {changed.length > 0
+          ? `${number === 1 ? 'Sets' : 'Changes'} ${fieldLabels(changed).join(', ')}`
+          : 'Changes nothing'}
         {reason && (
           <span className="muted">
             {' · '}

@@ -1,4 +1,5 @@
 import { Fragment } from 'react'
+import { FIELD_LABELS } from '../../shared/drafts/fields'
 import { OUTCOME_LABELS, type HistoryEntry, type RecordedChange } from '../../shared/ipc/history'
 import type { Person } from '../../shared/ipc/inbox'
 import { Banner } from '../components/Banner'
@@ -6,14 +7,16 @@ import { Button } from '../components/Button'
 import { EmptyState } from '../components/EmptyState'
 import { Npub } from '../components/Npub'
 import { AgentText } from '../components/text/AgentText'
-import { fullDate, fullTime } from '../components/time'
+import { fullTime } from '../components/time'
+import { channelLabel, fieldLabels } from '../inbox/wording'
+import { listed, sourceOf } from '../review/wording'
 import { useShortcuts } from '../shortcuts/shortcuts'
 import { navigate } from '../state/navigation'
 import { useCall } from '../state/useCall'
 import { FieldChange } from './FieldChange'
 import { select, showAgent, showDraft } from './history-view'
 import { OutcomeBadges } from './OutcomeBadges'
-import { duration, fieldList, fieldTitle } from './wording'
+import { duration } from './wording'
 
 function Named({ person }: { person: Person }) {
   return (
@@ -91,7 +94,7 @@ function Facts({ entry }: { entry: HistoryEntry }) {
         <>
           <dt>Sent</dt>
           <dd>
-            {fullTime(sentAt)}, in <AgentText text={channel.name ? `#${channel.name}` : `channel ${channel.id}`} />
+            {fullTime(sentAt)}, in <AgentText text={channelLabel(channel)} />
           </dd>
         </>
       )}
@@ -119,10 +122,7 @@ function Facts({ entry }: { entry: HistoryEntry }) {
 
 function describeBase({ before }: RecordedChange, entry: HistoryEntry): string {
   if (!before) return entry.action === 'create' ? 'new agent' : 'earlier value unknown'
-  const { from, at } = before.source
-  return from === 'draft'
-    ? `against the draft accepted on ${fullDate(at)}`
-    : `against your Buzz record of ${fullDate(at)}`
+  return `against ${sourceOf(before.source)}`
 }
 
 const TITLES = {
@@ -146,7 +146,7 @@ function Entry({ entry }: { entry: HistoryEntry }) {
         </Button>
       </div>
       <h2 className="title">
-        {TITLES[entry.action ?? 'missing'](fieldList(entry.fields))}
+        {TITLES[entry.action ?? 'missing'](listed(fieldLabels(entry.fields)))}
         <AgentText text={entry.name} />
       </h2>
       <StateBanner entry={entry} />
@@ -164,10 +164,10 @@ function Entry({ entry }: { entry: HistoryEntry }) {
             {edited !== null && (
               <FieldChange
                 field={field}
-                label={`${fieldTitle(field)}: your edit`}
+                isEdit
                 before={proposed}
                 after={edited}
-                caption="against what the agent asked for"
+                caption={`against the ${FIELD_LABELS[field]} that the agent asked for`}
               />
             )}
           </Fragment>

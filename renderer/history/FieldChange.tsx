@@ -1,37 +1,20 @@
-import type { ReactNode } from 'react'
 import type { Field } from '../../shared/drafts/fields'
-import { Icon } from '../components/Icon'
-import { AgentText } from '../components/text/AgentText'
 import { TextDiff } from '../components/text/TextDiff'
-import { fieldTitle } from './wording'
+import '../review/review.css'
+import { ValueChange } from '../review/ValueChange'
+import { fieldTitle } from '../review/wording'
 
-/** A `before` of null shows `after` on its own. An empty value is one that is not set. */
-type Props = { field: Field; before: string | null; after: string; caption: ReactNode; label?: string }
+/** A `before` of null shows `after` on its own. An empty value is one that a Buzz record leaves unset. */
+type Props = { field: Field; before: string | null; after: string; caption: string; isEdit?: boolean }
 
-const Value = ({ text }: { text: string }) => (text ? <AgentText text={text} /> : <i>not set</i>)
+const NOT_SET = '(not set)'
 
-export function FieldChange({ field, before, after, caption, label = fieldTitle(field) }: Props) {
-  if (field === 'systemPrompt') return <TextDiff {...{ label, before, after, caption }} />
+export function FieldChange({ field, before, after, caption, isEdit }: Props) {
+  const label = isEdit ? 'Your edit' : fieldTitle(field)
+  if (field === 'systemPrompt') return <TextDiff {...{ label, before, after, caption }} hasShortcuts={!isEdit} />
   return (
-    <div className="history-field card" role="group" aria-label={label}>
-      <span className="muted">{label}</span>
-      <span>
-        {before === null || before === after ? (
-          <Value text={after} />
-        ) : (
-          <>
-            <del>
-              <Value text={before} />
-            </del>{' '}
-            <Icon name="arrow" />
-            <span className="visually-hidden">becomes</span>{' '}
-            <ins>
-              <Value text={after} />
-            </ins>
-          </>
-        )}
-      </span>
-      <span className="muted small">{caption}</span>
-    </div>
+    <dl className="card value-table" data-plain={before === null || undefined}>
+      <ValueChange label={label} before={before === '' ? NOT_SET : before} after={after || NOT_SET} note={caption} />
+    </dl>
   )
 }

@@ -5,11 +5,12 @@ import { itemAfter, stepFor } from '../components/list-movement'
 import { RelativeTime } from '../components/RelativeTime'
 import { AgentText } from '../components/text/AgentText'
 import { VirtualList } from '../components/VirtualList'
+import { summaryOf } from '../inbox/wording'
 import { useShortcuts } from '../shortcuts/shortcuts'
 import { bridge } from '../state/bridge'
 import { select, useHistoryView } from './history-view'
 import { OutcomeBadges } from './OutcomeBadges'
-import { fieldList } from './wording'
+import { duration } from './wording'
 
 /** Every row has this height, so a scroll position says which rows to fetch. */
 const ROW_HEIGHT = 82
@@ -19,10 +20,10 @@ export const LOADED_ROWS = 3 * STEP
 
 type Props = { filter: HistoryFilter; page: HistoryPage; onOffset: (offset: number) => void }
 
-function summarize({ action, fields }: HistoryRow): string {
-  if (action === null) return 'Draft missing'
-  return action === 'create' ? 'New agent' : `Changes ${fieldList(fields)}`
-}
+const summarize = ({ action, fields }: HistoryRow): string => (action ? summaryOf({ action, fields }) : 'Draft missing')
+
+const waitOf = ({ sentAt, decidedAt }: HistoryRow): string =>
+  sentAt === null || decidedAt === null ? '' : `Waited ${duration(decidedAt - sentAt)}`
 
 function Cells({ row }: { row: HistoryPage['rows'][number] }) {
   return (
@@ -41,7 +42,7 @@ function Cells({ row }: { row: HistoryPage['rows'][number] }) {
         <span className="truncate">{summarize(row)}</span>
       </div>
       <div className="truncate muted">
-        <AgentText text={row.excerpt ?? row.reason} />
+        <AgentText text={row.excerpt ?? (row.reason || waitOf(row))} />
       </div>
     </div>
   )

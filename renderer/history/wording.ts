@@ -1,12 +1,8 @@
-import { FIELD_LABELS, type Field } from '../../shared/drafts/fields'
 import type { Person } from '../../shared/ipc/inbox'
 import { isHex64 } from '../../shared/nostr/event'
 import { shortNpub } from '../../shared/nostr/keys'
 import { spellOut } from '../../shared/review/hidden'
 import { counted } from '../../shared/text'
-
-export const fieldList = (fields: Field[]): string => fields.map((field) => FIELD_LABELS[field]).join(', ')
-export const fieldTitle = (field: Field): string => FIELD_LABELS[field].replace(/./, (first) => first.toUpperCase())
 
 /** For a menu, which takes only plain text. The isolate keeps a right-to-left name from reordering the key. */
 export function personLabel({ name, pubkey }: Person): string {
@@ -16,7 +12,7 @@ export function personLabel({ name, pubkey }: Person): string {
 
 export function duration(seconds: number): string {
   if (seconds < 60) return 'under a minute'
-  if (seconds < 90 * 60) return counted(Math.round(seconds / 60), 'minute')
+  if (seconds < 3600) return counted(Math.round(seconds / 60), 'minute')
   return seconds < 48 * 3600
     ? counted(Math.round(seconds / 3600), 'hour')
     : counted(Math.round(seconds / 86_400), 'day')

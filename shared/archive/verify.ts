@@ -25,7 +25,8 @@ export type Listener = { onFault(fault: Fault): void; onProgress?(bytesChecked: 
 
 /** Faults wait for the end of their part, to be told in order, unless this many pile up. */
 const MOST_WAITING = 4 * PART_SIZE
-const NOT_AN_ARCHIVE = 'this is not a Countersign archive: it does not begin with a record signed by an owner'
+const NOT_AN_ARCHIVE =
+  'this is not a Countersign archive: an archive has one signed event on each line, and begins with its owner’s record'
 
 /** Follows the chain of records, holding one part at a time. */
 class Audit {
