@@ -1,7 +1,5 @@
 // @ts-check
 // Bundles the console, the command and both libraries into dist/.
-import { existsSync, rmSync } from 'node:fs'
-import { join } from 'node:path'
 import { build } from 'esbuild'
 import { writeLicenses } from './licenses.js'
 import { manifest, ROOT } from './project.js'
@@ -42,10 +40,8 @@ const renderer = {
   platform: 'browser',
   target: 'chrome140',
   format: 'esm',
-  // main.css still holds the styles of every lazy screen, so the page links that one file.
-  splitting: true,
-  chunkNames: 'chunks/[name]-[hash]',
-  loader: { '.html': 'copy', '.svg': 'file', '.png': 'file' },
+  // One file: each chunk would cost a round trip to the main process at launch. Lazy screens still run on first use.
+  loader: { '.html': 'copy' },
   define: { 'process.env.NODE_ENV': '"production"' },
   minify: true,
 }
@@ -59,13 +55,12 @@ const bundles = [
   script('electron/identity/key-worker.ts', 'dist/electron/key-worker.cjs'),
   script('cli/main.ts', 'dist/cli/main.cjs'),
   script('cli/verify-worker.ts', 'dist/cli/verify-worker.cjs'),
+  script('relay/signature-worker.ts', 'dist/cli/signature-worker.cjs'),
   library('agent/index.ts', 'dist/agent/index.js', 'node'),
   library('shared/commands/index.ts', 'dist/commands/index.js', 'neutral'),
   renderer,
-].filter(({ entryPoints }) => /** @type {string[]} */ (entryPoints).every((entry) => existsSync(join(ROOT, entry))))
+]
 
-// Chunks are named by their contents, so old ones would pile up.
-rmSync(join(ROOT, 'dist/renderer'), { recursive: true, force: true })
 /** @type {(bundle: Bundle) => Promise<string[]>} */
 async function inputsAfterBuilding(bundle) {
   const { metafile } = await build({
