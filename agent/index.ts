@@ -2,6 +2,7 @@ import { Agent, type DraftingOptions } from './agent'
 
 export type { Action, DraftRequest, Field, Verdict } from '../shared/drafts/fields'
 export type { Agent, DraftingOptions }
+export * from './bot'
 export { AgentError, type AgentErrorCode } from './errors'
 export type { AgentOptions } from './options'
 export type * from './types'

@@ -1,4 +1,5 @@
 import { fetchByAuthors, INBOX_RELAYS_KIND, inboxRelaysOf, newestValid } from '../../shared/chat/discovery'
+import { canEncryptTo } from '../../shared/chat/gift-wrap'
 import { channelReplyTags, compose, DIRECT_MESSAGE_KIND, directReplyTags } from '../../shared/chat/messages'
 import { NOTE_KIND, noteReplyTags, othersIn, type Message } from '../../shared/chat/messages'
 import { askEach, describeFailures, promptly, publishSigned, publishWrapped } from '../../shared/chat/relays'
@@ -25,7 +26,7 @@ export class Replies {
     const { identity, relays, report } = this.settings
     const { kind } = parent
     const others = othersIn(parent, identity.pubkey)
-    const room = others.length > LARGEST_ROOM ? [parent.pubkey] : others
+    const room = others.length > LARGEST_ROOM ? [parent.pubkey] : others.filter(canEncryptTo)
     const threadTags = kind === NOTE_KIND ? noteReplyTags : channelReplyTags
     const tags = kind === DIRECT_MESSAGE_KIND ? directReplyTags(parent, room) : threadTags(parent)
     this.#lastAtMs = Math.max(Date.now(), this.#lastAtMs + 1)

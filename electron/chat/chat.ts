@@ -1,6 +1,6 @@
-import { isXOnlyPoint } from 'tiny-secp256k1'
 import { parseChannelId } from '../../shared/chat/channels'
 import { INBOX_RELAYS_KIND, manifestOf } from '../../shared/chat/discovery'
+import { canEncryptTo } from '../../shared/chat/gift-wrap'
 import { reachWith } from '../../shared/chat/relays'
 import { MANIFEST_KIND, scanInvocation, trimWhiteSpace } from '../../shared/commands'
 import type { Handlers } from '../../shared/ipc'
@@ -20,6 +20,7 @@ import { Sender } from './sender'
 import { ChatStore, type Conversation } from './store'
 import { Views } from './views'
 
+const NOT_A_KEY = 'No secret key belongs to this public key. Check it for a typo.'
 const MOST_RECENTS = 8
 const MOST_INDEXERS = 10
 /** Moving through the list does not count as opening each conversation on the way. */
@@ -32,6 +33,7 @@ export class Chat {
   readonly #sender: Sender
   readonly #listening: Listening
   readonly #pacer = new Pacer(() => this.#guarded(() => this.#publish()))
+  readonly #speakers = new Pacer(() => this.#guarded(() => this.#meetSpeakers()))
   readonly #published = new Map<keyof ChatTopics, string>()
   #shown?: { id: string | null; limit: number }
   #opening?: ReturnType<typeof setTimeout>
@@ -47,11 +49,10 @@ export class Chat {
     this.#sender = new Sender(this.#rooms, reach, hooks)
     const receiver = new Receiver(context, this.#store, (id) => {
       this.#changed()
-      // A new speaker may be a bot that has just joined.
-      if (id === this.#shown?.id && id.includes('@')) this.#discoverSoon(Infinity)
+      if (id === this.#shown?.id) this.#speakers.request(true)
     })
     this.#listening = new Listening(this.#rooms, receiver, { dialling, ...hooks })
-    signal.addEventListener('abort', () => (this.#pacer.stop(), clearTimeout(this.#opening)))
+    signal.addEventListener('abort', () => (this.#pacer.stop(), this.#speakers.stop(), clearTimeout(this.#opening)))
     context
       .verified()
       .then(() => (this.#store.conversations().length > 0 ? this.#listen() : undefined))
@@ -87,8 +88,7 @@ export class Chat {
       const pubkey = parsePublicKey(publicKey)
       if (!pubkey.ok) return pubkey
       if (pubkey.value === this.context.store.owner.pubkey) return fail("This is your own key. Give the bot's.")
-      if (!isXOnlyPoint(Buffer.from(pubkey.value, 'hex')))
-        return fail('No secret key belongs to this public key. Check it for a typo.')
+      if (!canEncryptTo(pubkey.value)) return fail(NOT_A_KEY)
       const url = relay.trim() === '' ? ok(undefined) : this.#parseRelay(relay)
       if (!url.ok) return url
       const isNew = !this.#find(pubkey.value)
@@ -115,6 +115,7 @@ export class Chat {
       const conversation = this.#find(id)
       const content = trimWhiteSpace(text)
       if (!conversation) return fail('This conversation is no longer there. Open it again.')
+      if (conversation.address.kind === 'direct' && !canEncryptTo(id)) return fail(NOT_A_KEY)
       if (content === '') return fail('The message is empty.')
       const sent = this.#sender.send(conversation, content, to)
       if (sent.ok && to) this.#guarded(() => this.#noteRecent(to, content))
@@ -179,26 +180,30 @@ export class Chat {
     this.#store.saveSetting('recents', [{ bot, command }, ...others].slice(0, MOST_RECENTS))
   }
 
-  /** With a `freshMs`, a wait that is already running stands: a busy channel must not put discovery off for good. */
-  #discoverSoon(freshMs?: number): void {
-    if (freshMs !== undefined && this.#opening) return
+  #discoverSoon(): void {
     clearTimeout(this.#opening)
     this.#opening = setTimeout(() => {
       this.#opening = undefined
       this.#discoveries++
-      void this.#discover(freshMs)
+      void this.#discover()
         .catch(this.#failed)
         .finally(() => (this.#discoveries--, this.#changed()))
     }, OPEN_AFTER_MS)
   }
 
-  async #discover(freshMs?: number): Promise<void> {
+  async #discover(): Promise<void> {
     await this.#listen()
     const conversation = this.#find(this.#shown?.id)
     this.#listening.opened = conversation
     this.#changed()
-    if (freshMs === undefined) this.#rooms.discoverChannels().catch(this.#failed)
-    if (conversation) await this.#rooms.discover(conversation, freshMs)
+    this.#rooms.discoverChannels().catch(this.#failed)
+    if (conversation) await this.#rooms.discover(conversation)
+  }
+
+  /** A new speaker in the open channel may be a bot that has just joined. */
+  #meetSpeakers(): void {
+    const { opened } = this.#listening
+    if (opened?.address.kind === 'channel') this.#rooms.discover(opened, Infinity).catch(this.#failed)
   }
 
   #publish(): void {

@@ -15,6 +15,8 @@ import { WRAPS, type ChatStore } from './store'
 const HISTORY_SECONDS = 30 * 86_400
 /** An event can be a publish window old when a relay takes it, and our clock can be as far off again. */
 const OVERLAP_SECONDS = 2 * PUBLISH_WINDOW_SECONDS
+/** Buzz's own clients write no more than this. */
+const LONGEST_TEXT = 65_536
 /** Opening a wrap takes milliseconds, and the inbox shares this thread. */
 const TURN_MS = 10
 
@@ -90,7 +92,9 @@ export class Receiver {
 
   #file(message: Message, conversation: string): void {
     const state = message.pubkey === this.context.store.owner.pubkey ? 'sent' : 'received'
-    this.store.save({ conversation, message, state })
+    const isLong = message.content.length > LONGEST_TEXT
+    const content = isLong ? `${message.content.slice(0, LONGEST_TEXT).toWellFormed()}… [cut short]` : message.content
+    this.store.save({ conversation, message: { ...message, content }, state })
     this.onMessage(conversation)
   }
 }

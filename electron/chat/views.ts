@@ -14,6 +14,7 @@ import type { Sender } from './sender'
 import type { Activity, Conversation, StoredMessage } from './store'
 
 const PREVIEW_LENGTH = 120
+const MOST_BOTS = 50
 const hosts = (urls: string[]): string => urls.map((url) => new URL(url).host).join(', ')
 
 /** What the window is shown. One is made for each publication, so that its caches cannot go stale. */
@@ -55,7 +56,7 @@ export class Views {
         .reverse()
         .map((stored) => this.#message(stored)),
       hasEarlier: messages.length > limit,
-      bots: bots.flatMap((pubkey) => this.#bot(pubkey) ?? []),
+      bots: this.#menuOf(bots),
       agents: address.kind === 'channel' ? bots.map((pubkey) => this.#person(pubkey)) : [],
       people: [...people].map((pubkey) => this.#person(pubkey)),
       recents: rooms.store.setting('recents'),
@@ -103,6 +104,18 @@ export class Views {
       return (profile && profileName(profile)) ?? (pubkey === context.store.owner.pubkey ? 'You' : null)
     }
     return remembered(this.#people, pubkey, () => ({ pubkey, name: context.roster().get(pubkey)?.name ?? ownName() }))
+  }
+
+  /** The owner's agents come first, so that no stranger can crowd them out or head the menu. */
+  #menuOf(recentFirst: string[]): BotView[] {
+    const roster = this.rooms.context.roster()
+    const ownFirst = (a: string, b: string): number => Number(!roster.get(a)) - Number(!roster.get(b))
+    const bots: BotView[] = []
+    for (const pubkey of recentFirst.toSorted(ownFirst)) {
+      const bot = bots.length < MOST_BOTS && this.#bot(pubkey)
+      if (bot) bots.push(bot)
+    }
+    return bots.sort((a, b) => ownFirst(a.pubkey, b.pubkey) || (a.name ?? a.pubkey).localeCompare(b.name ?? b.pubkey))
   }
 
   #bot(pubkey: string): BotView | null {

@@ -2,7 +2,7 @@ import { argumentUsage, type Command } from '../../shared/commands'
 import type { ConversationView } from '../../shared/ipc/chat'
 import { counted } from '../../shared/text'
 import { AgentText } from '../components/text/AgentText'
-import type { Entry, Section } from './menu'
+import { MOST_ENTRIES, type Entry, type Section } from './menu'
 import { Name, nameOf } from './Name'
 import type { Highlight } from './useHighlight'
 
@@ -19,11 +19,12 @@ export function Signature({ command, at }: { command: Command; at?: number }) {
   )
 }
 
-function footnote({ bots, isRefreshing }: ConversationView, hasMatches: boolean): string {
+function footnote({ bots, isRefreshing }: ConversationView, matches: number): string {
   if (isRefreshing) return 'Looking for commands…'
   if (bots.every(({ commands }) => commands.length === 0))
     return "No commands are published here. Buzz's relay does not store them: add an indexer that the bot uses, or type the command by hand."
-  if (!hasMatches) return 'No command matches. Enter sends this as a message.'
+  if (matches === MOST_ENTRIES) return `The closest ${MOST_ENTRIES} are shown. Type more of the name.`
+  if (matches === 0) return 'No command matches. Enter sends this as a message.'
   const hidden = bots.flatMap((bot) => bot.hidden).length
   const keys = '↑↓ move · Enter or Tab picks · Esc closes'
   return hidden > 0 ? `${keys} · ${counted(hidden, 'command')} for a newer Countersign not shown` : keys
@@ -55,7 +56,7 @@ export function CommandMenu({ view, sections, highlight, onPick }: Props) {
         </div>
       )}
       <p className="chat-footnote muted small" role="status">
-        {footnote(view, sections.length > 0)}
+        {footnote(view, sections.flatMap(({ entries }) => entries).length)}
       </p>
     </div>
   )

@@ -1,6 +1,8 @@
 import { useState } from 'react'
 import { parseErrorText, type CommandError } from '../../shared/commands'
 import type { ConversationView, MessageView } from '../../shared/ipc/chat'
+import type { Person } from '../../shared/ipc/inbox'
+import { parsePublicKey } from '../../shared/nostr/keys'
 import { Avatar } from '../components/Avatar'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
@@ -31,6 +33,12 @@ function Text({ text }: { text: string }) {
 const readAs = (view: ConversationView, { text }: MessageView, bot: string | null): Reading | undefined =>
   readTyped(bot ? view.bots.filter(({ pubkey }) => pubkey === bot) : view.bots, text)[0]
 
+function Value({ text, people }: { text: string; people: Person[] }) {
+  const key = people.length > 0 ? parsePublicKey(text) : undefined
+  const person = key?.ok && people.find(({ pubkey, name }) => pubkey === key.value && name !== null)
+  return person ? <Name person={person} /> : <AgentText text={text} />
+}
+
 type InvocationProps = { view: ConversationView; message: MessageView; reading: Reading; blamed?: string }
 
 /** Text that the manifest does not wholly account for is shown as it was sent. */
@@ -47,11 +55,11 @@ function Invocation({ view, message, reading, blamed }: InvocationProps) {
         <code>/{command.name}</code>
       </Button>
       {command.args.map(
-        ({ name }, index) =>
+        ({ name, type }, index) =>
           (index < values.length || name === blamed) && (
             <span key={name} className="chat-text" data-blamed={name === blamed || undefined}>
               <span className="muted">{name}: </span>
-              <AgentText text={values[index] ?? '(missing)'} />
+              <Value text={values[index] ?? '(missing)'} people={type === 'user' ? view.people : []} />
             </span>
           ),
       )}

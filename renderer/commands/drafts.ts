@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import type { ArgumentProblem, Command } from '../../shared/commands'
+import { parseValue, type ArgumentProblem, type Command } from '../../shared/commands'
 
 /** A picked command. `values` are as typed, one for each argument. `serial` tells one picking from the next. */
 export type Form = { bot: string; command: string; values: string[]; problems: ArgumentProblem[]; serial: number }
@@ -23,5 +23,10 @@ export function openForm(
   values: string[] = [],
   problems: ArgumentProblem[] = [],
 ): void {
-  editDraft(id, { form: { bot, command: command.name, values, problems, serial: ++serial } })
+  // A list cannot show a value that is not on it, and a value that is not shown must not be sent.
+  const shown = command.args.map((argument, index) => {
+    const value = values[index] ?? ''
+    return ['choice', 'bool'].includes(argument.type) && !parseValue(argument, value).ok ? '' : value
+  })
+  editDraft(id, { form: { bot, command: command.name, values: shown, problems, serial: ++serial } })
 }

@@ -8,6 +8,8 @@ export type Section = { bot: BotView | null; entries: Entry[] }
 /** The menu is open while the text is a slash and the start of a word. */
 export const queryOf = (text: string): string | null => /^\s*\/(\S*)$/.exec(text)?.[1]?.toLowerCase() ?? null
 
+/** More would slow each keystroke, and typing narrows the list anyway. */
+export const MOST_ENTRIES = 100
 const NO_MATCH = 3
 
 function rank({ name }: Command, query: string): number {
@@ -29,10 +31,17 @@ export function menuSections(bots: BotView[], recents: RecentCommand[], query: s
       .flatMap((bot) => (bot.pubkey === used.bot ? entriesOf(bot) : []))
       .filter(({ command }) => command.name === used.command),
   )
-  return [
+  const sections = [
     { bot: null, entries: query === '' ? matches('recent', recent) : [] },
     ...bots.map((bot) => ({ bot, entries: matches('bot', entriesOf(bot)) })),
-  ].filter(({ entries }) => entries.length > 0)
+  ]
+  const closestFirst = sections
+    .flatMap(({ entries }) => entries)
+    .sort((a, b) => rank(a.command, query) - rank(b.command, query))
+  const shown = new Set(closestFirst.slice(0, MOST_ENTRIES))
+  return sections
+    .map(({ bot, entries }) => ({ bot, entries: entries.filter((entry) => shown.has(entry)) }))
+    .filter(({ entries }) => entries.length > 0)
 }
 
 /** The entry that starts out highlighted: the first of the closest matches, whichever bot has it. */

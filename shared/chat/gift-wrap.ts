@@ -1,5 +1,6 @@
 import { randomInt } from 'node:crypto'
 import { decrypt, encrypt } from 'nostr-tools/nip44'
+import { isXOnlyPoint } from 'tiny-secp256k1'
 import { conversationKey } from '../drafts/sealing'
 import { isRecord, parseJson } from '../json'
 import { parseEvent, type NostrEvent } from '../nostr/event'
@@ -12,6 +13,9 @@ const SEAL_KIND = 13
 export const GIFT_WRAP_KIND = 1059
 /** NIP-59 dates seals and wraps up to two days back, so a reader asks for that much more than it needs. */
 export const BACKDATING_SECONDS = 2 * 86_400
+
+/** Half of all 64-digit numbers are off the curve, and `wrap` throws for those. */
+export const canEncryptTo = (pubkey: string): boolean => isXOnlyPoint(Buffer.from(pubkey, 'hex'))
 
 const backdated = (): number => nowSeconds() - randomInt(BACKDATING_SECONDS)
 const encryptFor = (value: unknown, author: Identity, reader: string): string =>

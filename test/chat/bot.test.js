@@ -151,6 +151,42 @@ test('a list, a function or "anyone" widens who is obeyed, for one command', asy
   await eventually(() => expect(ran.map(String)).toEqual(['all,false', 'list,true', 'rule,true', 'all,true']))
 })
 
+test('everyone in a private room gets the reply, and a key that is not one harms nothing', async () => {
+  const { owner, agent, relay, commands, whisper, whispersTo } = await scene()
+  const friend = newOwner()
+  const { errors, stop } = await runBot(agent, [relay], commands)
+  await whisper('/add 1', { tags: [friend.pubkey, 'f'.repeat(64)].map((key) => ['p', key]) })
+  await eventually(() => expect(texts([...whispersTo(owner), ...whispersTo(friend)])).toEqual(['2', '2']))
+  await stop()
+  expect(errors).toEqual([])
+})
+
+test('a reply that is too long is replaced by its size', async () => {
+  const { owner, agent, relay, whisper, whispersTo } = await scene()
+  await runBot(agent, [relay], [command({ name: 'dump', run: () => 'x'.repeat(40_000) })])
+  await whisper('/dump')
+  await eventually(() => expect(whispersTo(owner)[0].content).toMatch('too long to send. The message is 40,000 bytes'))
+})
+
+test('anyone but the owner is held to 60 commands a minute', async () => {
+  const { owner, agent, relay, post } = await scene()
+  vi.useFakeTimers({ toFake: ['Date'], now: new Date().setSeconds(0, 0) })
+  onTestFinished(() => vi.useRealTimers())
+  const senders = []
+  await runBot(
+    agent,
+    [relay],
+    [command({ name: 'go', allow: 'anyone', run: (_, { sender }) => void senders.push(sender) })],
+  )
+  for (const from of [newOwner(), owner])
+    await relay.publish(
+      from,
+      Array.from({ length: 62 }, () => post(1, '/go', [['p', agent.pubkey]], from)),
+    )
+  await eventually(() => expect(senders.filter((sender) => sender === owner.pubkey)).toHaveLength(62))
+  expect(senders).toHaveLength(60 + 62)
+})
+
 test('a private command is refused where others can read', async () => {
   const { owner, agent, relay, post } = await scene()
   await runBot(agent, [relay], [command({ name: 'token', privateOnly: true, run: () => 'secret' })])

@@ -30,6 +30,12 @@ test('filtering puts prefix matches first, and highlights an exact match in any 
   expect([queryOf('/start '), queryOf('a/b')]).toEqual([null, null])
 })
 
+test('a crowded menu keeps the closest matches, whichever bot has them', () => {
+  const crowd = ['a', 'b'].map((key) => bot(key, ...Array.from({ length: 64 }, (_, index) => `go-${index}`)))
+  const entries = menuSections([...crowd, bot('c', 'go')], [], 'go').flatMap((section) => section.entries)
+  expect([entries.length, entries.at(-1).command.name]).toEqual([100, 'go'])
+})
+
 test('a hand-typed command is stopped where the bot would refuse it, ignore it or lose part of it', () => {
   const problem = (typed) => readTyped(bots, typed)[0].problem
   expect(problem('/halt')).toBe('text: required\nusage: /halt <text:text>')
