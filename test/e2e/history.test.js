@@ -118,7 +118,7 @@ test('the owner finds what changed, when and why, by keyboard', async () => {
   await page.keyboard.press('/')
   await page.keyboard.type('deploy LOGS')
   await page.getByText('1 of 204 drafts').waitFor()
-  await rows.getByText('Keep deploy logs').click()
+  await rows.filter({ hasText: 'Keep deploy logs' }).click()
   await app.resize(900, 600)
   await look('small')
   await app.resize(900, 600, 2)

@@ -2,7 +2,8 @@ import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'n
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { signEvent } from '../../shared/nostr/signatures'
-import { eventually } from '../support/engine'
+import { eventually, openConsole } from '../support/engine'
+import { startTestRelay } from '../support/relay'
 import { ALL, computerWith, exchange, people, record, START } from './world'
 
 const { owner, ada, bo } = people()
@@ -115,4 +116,14 @@ test('the report lists what the search finds, and cells that look like formulas 
   expect(plain).toMatch(/^"Ada","update","Declined","Too broad a remit","[\d :-]+","[\d :-]+",3600,/)
   expect(end).toBe('')
   if (process.platform !== 'win32') expect(statSync(path).mode & 0o077).toBe(0)
+})
+
+test('an export asked for during the first sync waits for all of it', async () => {
+  const relay = await startTestRelay()
+  relay.seed(
+    Array.from({ length: 40 }, (_, day) => exchange(ada, day, { agentName: 'Ada', model: 'm' }, 'declined')).flat(),
+  )
+  const app = await openConsole(owner, relay)
+  expect(app.latest.sync.phase).not.toBe('up-to-date')
+  expect((await archiveOf(app)).text.match(/"kind":4430[01]/g)).toHaveLength(80)
 })
