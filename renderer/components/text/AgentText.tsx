@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { describeHidden, splitHidden, type HiddenKind } from '../../../shared/review/hidden'
+import { describeHidden, spellOut, splitHidden, type HiddenKind } from '../../../shared/review/hidden'
 import './text.css'
 
 const MEANINGS: Record<HiddenKind, string> = {
@@ -9,9 +9,15 @@ const MEANINGS: Record<HiddenKind, string> = {
   invisible: 'Hidden: drawn as nothing, or differently on each computer',
 }
 
+/** Thousands of boxes in one line would stall the window, so past this many parts the names are in plain brackets. */
+const MOST_PARTS = 400
+
 /** The text with each hidden character replaced by its name, so that none reaches the page. */
 export function spelledOut(text: string): ReactNode {
-  return splitHidden(text).map((part) =>
+  const parts = splitHidden(text)
+  const firstLeft = parts.slice(MOST_PARTS).find((part) => typeof part !== 'string')
+  if (firstLeft) parts.splice(parts.indexOf(firstLeft), Infinity, spellOut(text.slice(firstLeft.start)))
+  return parts.map((part) =>
     typeof part === 'string' ? (
       part
     ) : (

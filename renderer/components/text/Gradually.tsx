@@ -3,7 +3,7 @@ import { chunks } from '../../../shared/collections'
 
 type Props<Item> = { items: Item[]; draw: (item: Item, index: number) => ReactNode }
 
-const BATCH = 80
+const BATCH = 24
 
 const Batch = memo(function Batch<Item>({ items, draw }: Props<Item>): ReactNode {
   return <div className="text-batch">{items.map(draw)}</div>
@@ -18,7 +18,7 @@ export function Gradually<Item>({ items, draw }: Props<Item>): ReactNode {
   const [progress, setProgress] = useState({ batches, count: 1 })
   const count = progress.batches === batches ? progress.count : 1
   useEffect(() => {
-    if (count < batches.length) startTransition(() => setProgress({ batches, count: count + 2 }))
+    if (count < batches.length) startTransition(() => setProgress({ batches, count: count + 4 }))
   }, [batches, count])
   return batches.slice(0, count).map((batch, i) => <Batch key={i} items={batch} draw={draw} />)
 }
