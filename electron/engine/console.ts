@@ -13,8 +13,9 @@ import { listRejected } from '../review/rejected'
 import { examine } from '../review/review'
 import { Rosters } from '../review/rosters'
 import type { Store } from '../store/store'
+import type { CheckThreads } from '../sync/check-requests'
 import { Filing } from '../sync/filing'
-import { Intake, type CheckThreads } from '../sync/intake'
+import { Intake, type Stored } from '../sync/intake'
 import { Latch } from '../sync/latch'
 import { RelaySet } from '../sync/relay-set'
 import { Strangers } from '../sync/strangers'
@@ -63,7 +64,11 @@ export class OwnerConsole {
     const rosters = new Rosters(store, outbox)
     const strangers = (this.#strangers = new Strangers(store))
     const inbox = (this.#inbox = new Inbox(store, outbox, rosters))
-    const onProgress = (didStore: boolean): void => (this.#changed(didStore), this.#fold())
+    const onProgress = (stored: Stored): void => {
+      this.#changed(stored !== 'nothing')
+      if (stored === 'urgent') this.#pacer.request(false)
+      this.#fold()
+    }
     const intake = (this.#intake = new Intake(store, new Filing(store, strangers), threads, signal, {
       onProgress,
       onFailure,

@@ -5,14 +5,16 @@ import type { InboxCalls, InboxTopics } from '../../shared/ipc/inbox'
 import type { Result } from '../../shared/result'
 import type { HistoryEngineCalls } from '../history/contract'
 
+/** The whole list, as `parseRelayUrl` spells them. `unusable` ones are never dialled, and keep the status from "Up to date". */
+export type RelayChoice = { urls: string[]; unusable?: { url: string; why: string }[] }
+
 export type OpenRequest = { folder: string; secretKey: Uint8Array }
 
 /** What only the main process may ask of the engine's thread. */
 export type ControlCalls = {
   /** Opens this owner's database in the folder, closing any other. The engine wipes its copy of the key on closing. */
   open(args: OpenRequest): Result<null, StoreProblem>
-  /** The whole list, as `parseRelayUrl` spells them. */
-  setRelays(args: { urls: string[] }): void
+  setRelays(args: RelayChoice): void
   /** The computer woke, or its network changed. */
   wake(args: Record<string, never>): void
   close(args: Record<string, never>): void

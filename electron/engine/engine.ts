@@ -10,9 +10,9 @@ import { startChat } from '../chat/feature'
 import { startHistory } from '../history/feature'
 import { isDamaged, salvage, setAside } from '../store/damage'
 import { Store } from '../store/store'
-import type { CheckThreads } from '../sync/intake'
+import type { CheckThreads } from '../sync/check-requests'
 import { OwnerConsole } from './console'
-import type { ControlCalls, EngineCalls, FeatureCalls, Publish } from './contract'
+import type { ControlCalls, EngineCalls, FeatureCalls, Publish, RelayChoice } from './contract'
 
 export type EngineSetup = {
   transport: Transport
@@ -27,7 +27,7 @@ type Open = { path: string; owner: Identity; console: OwnerConsole; calls: Handl
 /** Opens and closes an owner's console, routes calls to it, and rebuilds its database when that is damaged. */
 export class Engine {
   #open?: Open
-  #relayUrls?: string[]
+  #relays?: RelayChoice
 
   constructor(readonly setup: EngineSetup) {}
 
@@ -54,9 +54,9 @@ export class Engine {
       const owner = identityOf(secretKey)
       return this.#openOrRebuild(folder, owner)
     },
-    setRelays: ({ urls }) => {
-      this.#relayUrls = urls
-      this.#open?.console.relays.choose(urls)
+    setRelays: (choice) => {
+      this.#relays = choice
+      this.#open?.console.relays.choose(choice)
     },
     wake: () => this.#open?.console.wake(),
     close: () => this.#close(),
@@ -105,7 +105,7 @@ export class Engine {
       else store.close()
       throw error
     }
-    if (this.#relayUrls) console.relays.choose(this.#relayUrls)
+    if (this.#relays) console.relays.choose(this.#relays)
   }
 
   #recover(open: Open | undefined, error: unknown): void {
@@ -141,6 +141,6 @@ export class Engine {
     if (!this.#open) return
     this.#open.console.close()
     this.#open.owner.secretKey.fill(0)
-    this.#open = this.#relayUrls = undefined
+    this.#open = this.#relays = undefined
   }
 }

@@ -1,4 +1,4 @@
-import type { EngineTopics } from '../engine/contract'
+import type { EngineTopics, RelayChoice } from '../engine/contract'
 import type { EngineSignals, StoreProblem } from '../../shared/ipc/engine'
 import { ok, type Result } from '../../shared/result'
 import { EngineHost, type EngineMessage } from '../engine/host'
@@ -16,7 +16,7 @@ type Listeners = {
 export class EngineKeeper {
   #host?: EngineHost
   #isOpen = false
-  #urls?: string[]
+  #relays?: RelayChoice
   readonly #published = new Set<keyof EngineTopics>()
 
   constructor(
@@ -36,13 +36,13 @@ export class EngineKeeper {
     const opened = await this.#host.call('open', { folder: this.folder, secretKey })
     if (!opened.ok) return opened
     this.#isOpen = true
-    if (this.#urls) this.setRelays(this.#urls)
+    if (this.#relays) this.setRelays(this.#relays)
     return ok(null)
   }
 
-  setRelays(urls: string[]): void {
-    this.#urls = urls
-    if (this.#isOpen) this.call('setRelays', { urls }).catch((error) => logError('setRelays failed', error))
+  setRelays(relays: RelayChoice): void {
+    this.#relays = relays
+    if (this.#isOpen) this.call('setRelays', relays).catch((error) => logError('setRelays failed', error))
   }
 
   nudge(name: 'wake' | 'retryRelays'): void {

@@ -103,6 +103,8 @@ export class RelayList {
     )
     // Whatever has taken the port may be another profile's relay, whose empty inbox would pass for this one's.
     const own = builtIn && builtIn.state !== 'port-taken' ? [builtIn.url] : []
-    this.engine.setRelays([...new Set([...own, ...allowed.map(({ url }) => url)])])
+    const why = 'Another program has the port of the built-in relay. Choose another port in Settings.'
+    const unusable = builtIn?.state === 'port-taken' ? [{ url: builtIn.url, why }] : []
+    this.engine.setRelays({ urls: [...new Set([...own, ...allowed.map(({ url }) => url)])], unusable })
   }
 }

@@ -1,14 +1,12 @@
+import { parseChannelId } from '../../shared/chat/channels'
 import { tagValue, type NostrEvent } from '../../shared/nostr/event'
 import { shortenedName } from '../../shared/nostr/profile'
 import type { Database } from '../../shared/sqlite/database'
 
-/** A channel's description, signed by the relay that hosts it. */
-export const CHANNEL_KIND = 39000
-
-/** The lowercase, hyphenated UUID that a relay knows a channel by; agents send it as it was typed. */
+/** The id that a relay knows a channel by; agents send it as it was typed. */
 export function channelKey(channelId: string): string | undefined {
-  const digits = channelId.trim().toLowerCase().replaceAll('-', '')
-  return /^([0-9a-f]{8})([0-9a-f]{4})([0-9a-f]{4})([0-9a-f]{4})([0-9a-f]{12})$/.exec(digits)?.slice(1).join('-')
+  const id = parseChannelId(channelId)
+  return id.ok ? id.value : undefined
 }
 
 export class Channels {

@@ -17,7 +17,7 @@ export function setAside(path: string): string {
 }
 
 /** What no relay can give back. */
-const IRREPLACEABLE = ['decisions', 'senders'] as const
+const IRREPLACEABLE = ['decisions', 'senders', 'chat_conversations', 'chat_settings'] as const
 
 /** Copies the rows that still read and decrypt. Says whether every decision was among them. */
 export function salvage(aside: string, fresh: Database, check: (sealed: Uint8Array) => unknown): boolean {

@@ -1,5 +1,5 @@
 import type { Identity } from '../../shared/nostr/signatures'
-import { Database } from '../../shared/sqlite/database'
+import { Database, isWriteFailure } from '../../shared/sqlite/database'
 import { Channels } from './channels'
 import { Configurations } from './configurations'
 import { Drafts } from './drafts'
@@ -9,6 +9,9 @@ import { Rejections } from './rejections'
 import { Relays } from './relays'
 import { Senders } from './senders'
 import { Vault } from './vault'
+
+const CACHE_KIB = 65_536
+const LONGEST_LOG_PAGES = 32_768
 
 /** One owner's database. */
 export class Store {
@@ -28,6 +31,10 @@ export class Store {
   ) {
     const db = (this.db = new Database(path, MIGRATIONS))
     try {
+      // A large sync touches index pages all over the file, and would copy each from the log again and again.
+      db.sqlite.exec(
+        `PRAGMA cache_size = -${CACHE_KIB}; PRAGMA wal_autocheckpoint = ${LONGEST_LOG_PAGES}; PRAGMA journal_size_limit = 4194304`,
+      )
       const vault = (this.vault = new Vault(owner.secretKey))
       this.senders = new Senders(db, vault, owner)
       this.drafts = new Drafts(db, this.senders)
@@ -55,6 +62,16 @@ export class Store {
       throw error
     } finally {
       this.db.sqlite.exec('PRAGMA synchronous = FULL')
+    }
+  }
+
+  /** After a burst of writing: moves the log into the file, and gives the cache back. */
+  rest(): void {
+    try {
+      this.db.sqlite.exec('PRAGMA wal_checkpoint(PASSIVE); PRAGMA shrink_memory')
+    } catch (error) {
+      // With the disk full, everything is still safe in the log.
+      if (!isWriteFailure(error)) throw error
     }
   }
 

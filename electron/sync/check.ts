@@ -3,7 +3,7 @@ import { isAttestedBy } from '../../shared/drafts/attestation'
 import { DRAFT_KIND, DRAFT_KINDS, readEnvelope } from '../../shared/drafts/envelope'
 import { conversationKey, openDraft, openResolution } from '../../shared/drafts/sealing'
 import { PROFILE_KIND, type NostrEvent } from '../../shared/nostr/event'
-import { sha256Hex, verifyEvent, type Identity } from '../../shared/nostr/signatures'
+import { isPublicKey, sha256Hex, verifyEvent, type Identity } from '../../shared/nostr/signatures'
 import type { ResolutionFacts } from '../store/drafts'
 
 export type CheckJob = {
@@ -13,6 +13,8 @@ export type CheckJob = {
   onlyIfAttested: string[]
   /** Conversation keys that are already known, in hex. */
   keys: Record<string, string>
+  /** A sender whose key is wanted for later jobs. */
+  alsoDerive?: string
 }
 
 export type Checked =
@@ -23,7 +25,7 @@ export type Checked =
   | ({ is: 'resolution' } & ResolutionFacts)
   | { is: 'signed'; isAttested: boolean }
 
-/** `keys` are the conversation keys that the job had to derive. */
+/** `keys` are the conversation keys that the job was given or derived. */
 export type CheckAnswer = { results: Checked[]; keys: Record<string, string> }
 
 /** The `requestId` is the agent's own text, so the database holds only its hash. */
@@ -35,13 +37,13 @@ const rejected = (cause: string): Checked => ({ is: 'rejected', cause })
 export function createChecker(owner: Identity): (job: CheckJob) => CheckAnswer {
   const derived = new Map<string, string>()
 
-  return ({ events, onlyIfAttested, keys: known }) => {
-    const keys: Record<string, string> = {}
+  return ({ events, onlyIfAttested, keys, alsoDerive }) => {
     const answered = new Set<string>()
     const keyFor = (agent: string): Uint8Array => {
       const derive = (): string => Buffer.from(conversationKey(owner, agent)).toString('hex')
-      return Buffer.from(known[agent] ?? (keys[agent] = remembered(derived, agent, derive)), 'hex')
+      return Buffer.from((keys[agent] ??= remembered(derived, agent, derive)), 'hex')
     }
+    if (alsoDerive && isPublicKey(alsoDerive)) keyFor(alsoDerive)
 
     function check(event: NostrEvent): Checked {
       const isAttested = (event.kind === DRAFT_KIND || event.kind === PROFILE_KIND) && isAttestedBy(event, owner.pubkey)
@@ -54,6 +56,8 @@ export function createChecker(owner: Identity): (job: CheckJob) => CheckAnswer {
       if (!envelope.ok) return rejected(envelope.error)
       const { agent, draftId } = envelope.value
       if (envelope.value.owner !== owner.pubkey) return rejected('the event is addressed to another owner')
+
+      if (!keys[agent] && !isPublicKey(agent)) return rejected('the `agent` tag is not a public key')
 
       if (event.kind === DRAFT_KIND) {
         if (answered.has(agent + draftId)) return { is: 'draft', requestKey: null, isAttested }

@@ -1,3 +1,4 @@
+import { CHANNEL_DETAILS_KIND } from '../../shared/chat/channels'
 import { authTagOf } from '../../shared/drafts/attestation'
 import { DRAFT_KIND, RESOLUTION_KIND } from '../../shared/drafts/envelope'
 import {
@@ -10,7 +11,6 @@ import {
 } from '../../shared/nostr/event'
 import { profileName } from '../../shared/nostr/profile'
 import { parseRecord, RECORD_KINDS } from '../../shared/review/buzz-records'
-import { CHANNEL_KIND } from '../store/channels'
 import type { Store } from '../store/store'
 import type { Arrival } from './arrival'
 import type { Checked } from './check'
@@ -34,7 +34,7 @@ export class Filing {
       return event.pubkey !== owner && (!this.#isFromStranger(arrival) || this.#admitStranger(arrival))
     if (event.kind === RESOLUTION_KIND) return event.pubkey === owner || tagValue(event, 'agent') !== owner
     if (event.kind === DELETION_KIND) return this.#deletionTargets(event).length > 0
-    if (event.kind === CHANNEL_KIND) return sources.some(({ self }) => self === event.pubkey)
+    if (event.kind === CHANNEL_DETAILS_KIND) return sources.some(({ self }) => self === event.pubkey)
     if (event.kind !== PROFILE_KIND) return RECORD_KINDS.includes(event.kind) && event.pubkey === owner
     arrival.onlyIfAttested = !this.store.senders.all.has(event.pubkey)
     return !arrival.onlyIfAttested || authTagOf(event)?.[1] === owner
@@ -63,7 +63,8 @@ export class Filing {
     const { event, sources } = arrival
     const { drafts, senders } = this.store
     const keep = (agent: string, isAttested: boolean): void => {
-      if (isAttested || keys[agent])
+      const held = senders.all.get(agent)
+      if ((isAttested && !held?.isAttested) || (keys[agent] && !held?.key))
         senders.update(agent, { ...(isAttested && { isAttested }), ...(keys[agent] && { key: keys[agent] }) })
     }
     if (checked.is === 'rejected') this.reject(arrival, checked.cause)
@@ -86,7 +87,7 @@ export class Filing {
     const { event } = arrival
     const { id, created_at, kind, pubkey } = event
     if (kind === DELETION_KIND) this.store.drafts.addDeletion(event, this.#deletionTargets(event))
-    else if (kind === CHANNEL_KIND) this.store.channels.add(event)
+    else if (kind === CHANNEL_DETAILS_KIND) this.store.channels.add(event)
     else if (kind === PROFILE_KIND) {
       if (!this.isStored(arrival))
         this.store.senders.update(pubkey, { profile: { id, created_at, name: profileName(event), isAttested } })

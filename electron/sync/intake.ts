@@ -1,25 +1,27 @@
 import { isDeepStrictEqual } from 'node:util'
 import { isRecord } from '../../shared/json'
-import { isHex64, parseEvent, tagValue } from '../../shared/nostr/event'
+import { isHex64, parseEvent } from '../../shared/nostr/event'
 import { eventId } from '../../shared/nostr/signatures'
 import { isWriteFailure } from '../../shared/sqlite/database'
-import type { JobRunner } from '../../shared/threads/worker-pool'
 import { nowSeconds } from '../../shared/time'
 import { MOST_REJECTIONS_KEPT, type Rejection } from '../store/rejections'
 import type { Store } from '../store/store'
 import type { Arrival, Source } from './arrival'
 import { createChecker, type CheckAnswer, type CheckJob } from './check'
+import { CheckRequests, type CheckThreads } from './check-requests'
 import type { Filing } from './filing'
 import { Latch } from './latch'
 import { planChecks } from './plan'
 
-export type CheckThreads = JobRunner<CheckJob, CheckAnswer> & { warm(): void }
+/** `urgent` is whatever the queue may be waiting for. */
+export type Stored = 'nothing' | 'history' | 'urgent'
 
 type Job = { known: Arrival[]; fresh: Arrival[]; isUrgent: boolean; answer?: CheckAnswer }
 
 /** So few are checked sooner on this thread than another could start. */
 const MOST_CHECKED_HERE = 16
-const EVENTS_PER_COMMIT = 1000
+const EVENTS_PER_COMMIT = 2000
+const EVENTS_PER_REPORT = 1000
 const MOST_EVENTS_WAITING = 40_000
 const LONGEST_HOLD_MS = 2000
 const RETRY_WRITE_MS = 5000
@@ -32,6 +34,7 @@ export class Intake {
   /** Checked events cannot be written. They are kept, and tried again. */
   isDiskFailing = false
   readonly #checkHere: (job: CheckJob) => CheckAnswer
+  readonly #requests: CheckRequests
   readonly #latch = new Latch()
   readonly #staged = new Map<string, Arrival>()
   #unplanned: Arrival[] = []
@@ -48,9 +51,10 @@ export class Intake {
     readonly filing: Filing,
     readonly threads: CheckThreads,
     readonly signal: AbortSignal,
-    readonly hooks: { onProgress(didStore: boolean): void; onFailure(error: unknown): void },
+    readonly hooks: { onProgress(stored: Stored): void; onFailure(error: unknown): void },
   ) {
     this.#checkHere = createChecker(store.owner)
+    this.#requests = new CheckRequests(store.senders, threads)
     signal.addEventListener('abort', () => {
       clearTimeout(this.#step)
       clearTimeout(this.#rest)
@@ -104,8 +108,9 @@ export class Intake {
     if (!twin) this.#staged.set(event.id, arrival)
     this.#unplanned.push(arrival)
     if (this.isIdle) this.progress = { received: 0, checked: 0 }
-    if (++this.progress.received % EVENTS_PER_COMMIT === 1) this.hooks.onProgress(false)
+    if (++this.progress.received % EVENTS_PER_REPORT === 1) this.hooks.onProgress('nothing')
     if (this.#holds === 0) this.#soon()
+    else if (source.vouches && this.#waitingCount > MOST_CHECKED_HERE) this.#requests.deriveAhead(event)
   }
 
   #addMalformed(raw: unknown, { url }: Source, cause: string): void {
@@ -126,19 +131,25 @@ export class Intake {
       const before = this.progress.checked
       if (this.#holds === 0) this.#plan()
       this.#dispatch()
-      const didStore = this.#commit()
-      if (didStore || this.progress.checked !== before) this.hooks.onProgress(didStore)
+      const stored = this.#commit()
+      if (stored !== 'nothing' || this.progress.checked !== before) this.hooks.onProgress(stored)
     } catch (error) {
       if (!isWriteFailure(error)) return this.hooks.onFailure(error)
       this.isDiskFailing = true
       this.#soon(RETRY_WRITE_MS)
-      return this.hooks.onProgress(false)
+      return this.hooks.onProgress('nothing')
     }
     this.#latch.poke()
     const hasWork = this.#urgent.length + this.#history.length + this.#underWay.length > 0
     if (hasWork && this.#underWay.every(({ answer }) => answer)) this.#soon()
     clearTimeout(this.#rest)
-    if (this.isIdle) this.#rest = setTimeout(() => this.isIdle && this.threads.release(), KEEP_THREADS_MS)
+    if (this.isIdle) this.#rest = setTimeout(() => this.isIdle && this.#letGo(), KEEP_THREADS_MS)
+  }
+
+  #letGo(): void {
+    this.threads.release()
+    this.#requests.forget()
+    this.store.rest()
   }
 
   #plan(): void {
@@ -161,7 +172,7 @@ export class Intake {
       const job: Job = { known: [], fresh: [], isUrgent }
       for (const arrival of arrivals) (this.#isCopy(arrival) ? job.known : job.fresh).push(arrival)
       this.#underWay.push(job)
-      const request = this.#requestFor(job.fresh)
+      const request = this.#requests.jobFor(job.fresh)
       if (isSmall || job.fresh.length <= 1) job.answer = this.#checkHere(request)
       else
         this.threads.run(request).then(
@@ -176,25 +187,14 @@ export class Intake {
     return this.filing.isStored(arrival) && eventId(arrival.event) === arrival.event.id
   }
 
-  #requestFor(arrivals: Arrival[]): CheckJob {
-    const keys: Record<string, string> = {}
-    for (const { event } of arrivals) {
-      const agent = tagValue(event, 'agent') ?? ''
-      const key = this.store.senders.all.get(agent)?.key
-      if (key) keys[agent] = key
-    }
-    const onlyIfAttested = arrivals.filter((arrival) => arrival.onlyIfAttested).map(({ event }) => event.id)
-    return { events: arrivals.map(({ event }) => event), onlyIfAttested, keys }
-  }
-
   /** History is stored in large transactions, since each one rewrites index pages all over the file. */
-  #commit(): boolean {
+  #commit(): Stored {
     const unanswered = this.#underWay.findIndex(({ answer }) => !answer)
     const ready = unanswered < 0 ? [...this.#underWay] : this.#underWay.slice(0, unanswered)
     const size = ready.reduce((sum, { known, fresh }) => sum + known.length + fresh.length, 0)
     const endsUrgentRun = ready.some(({ isUrgent }) => isUrgent) && !this.#underWay[unanswered]?.isUrgent
     const isDue = unanswered < 0 || endsUrgentRun || size >= EVENTS_PER_COMMIT
-    if (!isDue || size + this.#malformed.length === 0) return false
+    if (!isDue || size + this.#malformed.length === 0) return 'nothing'
 
     const didStore = this.store.writeReplaceable(() => {
       for (const rejection of this.#malformed) this.store.rejections.add(rejection)
@@ -204,7 +204,7 @@ export class Intake {
     this.#malformed = []
     for (const { known, fresh } of this.#underWay.splice(0, ready.length))
       for (const arrival of [...known, ...fresh]) this.#finish(arrival)
-    return didStore
+    return !didStore ? 'nothing' : endsUrgentRun ? 'urgent' : 'history'
   }
 
   #file({ known, fresh, answer }: Job): boolean {

@@ -1,15 +1,13 @@
+import { CHANNEL_DETAILS_KIND, DEVELOPMENT_RELAY_KEY } from '../../shared/chat/channels'
 import { chunks } from '../../shared/collections'
 import { DRAFT_KIND } from '../../shared/drafts/envelope'
 import type { Subscription } from '../../shared/nostr/connection'
 import { DELETION_KIND, PROFILE_KIND } from '../../shared/nostr/event'
-import { CHANNEL_KIND } from '../store/channels'
 import { unlessRefused, type Download } from './download'
 
 /** Ten filters of this many keys fit in one frame, which is also as many filters as Buzz takes. */
 const KEYS_PER_FILTER = 500
 const MOST_FILTERS = 10
-/** What Buzz's relay signs with when its operator set no key. */
-export const DEFAULT_RELAY_KEY = '79be667ef9dcbbac55a06295ce870b07029bfcdb2dce28d959f2815b16f81798'
 
 /** Asks one relay about the senders and channels that drafts name: profiles, attestations, withdrawals, names. */
 export class Lookups {
@@ -68,8 +66,8 @@ export class Lookups {
     for (const sender of due) this.#asked.set(sender, verified.has(sender))
 
     for (const ids of chunks(this.#dueChannels, KEYS_PER_FILTER)) {
-      download.source.self = (await connection.info).self ?? DEFAULT_RELAY_KEY
-      await unlessRefused(connection.query([{ kinds: [CHANNEL_KIND], '#d': ids, limit: ids.length }], take))
+      download.source.self = (await connection.info).self ?? DEVELOPMENT_RELAY_KEY
+      await unlessRefused(connection.query([{ kinds: [CHANNEL_DETAILS_KIND], '#d': ids, limit: ids.length }], take))
       for (const id of ids) this.#askedChannels.add(id)
     }
   }

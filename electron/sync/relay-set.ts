@@ -1,4 +1,6 @@
 import type { RelayState, SyncState } from '../../shared/ipc/inbox'
+import { nowSeconds } from '../../shared/time'
+import type { RelayChoice } from '../engine/contract'
 import type { Download } from './download'
 import { RelaySync, type SyncSetup } from './relay-sync'
 
@@ -12,6 +14,7 @@ const DISK_PROBLEM = {
 export class RelaySet {
   readonly #byUrl = new Map<string, RelaySync>()
   #isChosen = false
+  #unusable: RelayState[] = []
 
   constructor(readonly setup: SyncSetup) {}
 
@@ -23,7 +26,14 @@ export class RelaySet {
     return [...this.#byUrl.values()]
   }
 
-  choose(urls: string[]): void {
+  choose({ urls, unusable = [] }: RelayChoice): void {
+    const since = (url: string): number => this.#unusable.find((relay) => relay.url === url)?.since ?? nowSeconds()
+    this.#unusable = unusable.map(({ url, why }) => ({
+      url,
+      phase: 'down',
+      since: since(url),
+      problem: { fault: 'unreachable', message: why },
+    }))
     this.#isChosen = true
     for (const [url, relay] of this.#byUrl)
       if (!urls.includes(url)) {
@@ -55,7 +65,8 @@ export class RelaySet {
 
   get state(): SyncState {
     const { intake } = this.setup
-    const relays = this.#all.map(({ state }) => (intake.isDiskFailing ? { ...state, problem: DISK_PROBLEM } : state))
+    const followed = this.#all.map(({ state }) => (intake.isDiskFailing ? { ...state, problem: DISK_PROBLEM } : state))
+    const relays = [...this.#unusable, ...followed]
     return { phase: this.#phase(relays), relays, ...intake.progress }
   }
 

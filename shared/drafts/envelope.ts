@@ -21,10 +21,11 @@ export const envelopeTags = ({ owner, agent }: Parties): Tag[] => [
 function ciphertextProblem(content: string): string | undefined {
   if (content === '') return 'must not be empty (NIP-44 ciphertext)'
   if (content.length % 4 !== 0) return 'is not valid base64 (length)'
-  if (!/^[A-Za-z0-9+/]*={0,2}$/.test(content)) return 'is not valid base64'
-  const padding = content.endsWith('==') ? 2 : content.endsWith('=') ? 1 : 0
-  if ((content.length / 4) * 3 - padding < SHORTEST_CIPHERTEXT_BYTES) return 'too short for NIP-44 v2'
-  if (atob(content.slice(0, 4))[0] !== '\x02') return 'is not NIP-44 v2 (expected 0x02 version prefix)'
+  // The decoder skips what is not base64, so only a round trip shows that there was none. It is quicker than a pattern.
+  const bytes = Buffer.from(content, 'base64')
+  if (bytes.toString('base64') !== content) return 'is not valid base64'
+  if (bytes.length < SHORTEST_CIPHERTEXT_BYTES) return 'too short for NIP-44 v2'
+  if (bytes[0] !== 2) return 'is not NIP-44 v2 (expected 0x02 version prefix)'
   return undefined
 }
 

@@ -24,11 +24,6 @@ export class WorkerPool<Job, Answer> implements JobRunner<Job, Answer> {
     readonly workerData?: unknown,
   ) {}
 
-  /** Starts every thread ahead of the first job. */
-  warm(): void {
-    while (this.#threads.length < this.size) this.#start()
-  }
-
   run(job: Job): Promise<Answer> {
     const [quietest] = this.#threads.toSorted((a, b) => a.waiting.length - b.waiting.length)
     const useQuietest = quietest && (quietest.waiting.length === 0 || this.#threads.length === this.size)

@@ -12,7 +12,7 @@ export const eventually = (probe) => expect.poll(probe, { timeout: 40_000, inter
 function checksOnThisThread(owner) {
   const check = createChecker(owner)
   const run = (job) => new Promise((resolve) => setTimeout(() => resolve(check(job))))
-  return { capacity: 2, run, warm() {}, release() {} }
+  return { capacity: 2, run, release() {} }
 }
 
 export class TestConsole {
