@@ -11,7 +11,7 @@ import { exitCodeOf, handOver, SetupError } from './runtime/programs.js'
 export type RelayFlags = { host: string; port: string; data?: string; publicUrl?: string; allowOwner?: string[] }
 
 const LISTEN_ADVICE: Record<string, string> = {
-  EADDRINUSE: "The port is taken, perhaps by the console's built-in relay. Choose another with --port.",
+  EADDRINUSE: 'The port is taken. Stop what is using it, or choose another with --port.',
   EADDRNOTAVAIL: '--host must be an address of this computer.',
   ENOTFOUND: '--host must be an address of this computer.',
   EACCES: 'Choose a --data folder that this user may write, and a --port above 1023.',

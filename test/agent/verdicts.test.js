@@ -80,6 +80,14 @@ test("only the owner's signature on a readable answer counts, and the earliest s
   expect([(await sdk.status(draft)).resolution.status, await sdk.configuration()]).toEqual(['declined', {}])
 })
 
+test('a draft that the relay sends twice is listed once, and a forged copy does not mask it', async () => {
+  const { relay, agent, restart } = await scene()
+  const [draft, other] = [agent.create('Ada'), agent.create('Bo')]
+  const copies = [{ ...draft, content: other.content }, { ...draft, sig: other.sig }, draft, draft, null]
+  const sdk = restart({ relay: await inFrontOf(relay, () => ({ status: 200, body: JSON.stringify(copies) })) })
+  expect((await sdk.listDrafts()).map(({ request }) => request.displayName)).toEqual(['Ada'])
+})
+
 test('a draft that reuses an answered request id inherits nothing', async () => {
   const { sdk, relay, agent } = await scene()
   const first = agent.draft(model('small'), { at: 1000 })
