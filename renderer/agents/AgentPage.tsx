@@ -139,9 +139,6 @@ export function AgentPage({ agentKey }: { agentKey: string }) {
         </p>
       </header>
       {agent.pendingDrafts.length > 0 && <PendingDrafts pendingDrafts={agent.pendingDrafts} />}
-      <Section title="Configuration">
-        <Configuration configuration={configuration} />
-      </Section>
       <Section title="Who can talk to it">
         {access ? (
           <p>
@@ -157,6 +154,9 @@ export function AgentPage({ agentKey }: { agentKey: string }) {
           <People people={agent.sharesPersonaWith} />
         </Section>
       )}
+      <Section title="Configuration">
+        <Configuration configuration={configuration} />
+      </Section>
       {pubkey !== '' && (
         <>
           <Section title="Commands">

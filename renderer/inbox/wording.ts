@@ -27,9 +27,8 @@ const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i
 export const isReadable = ({ id, name }: Channel): boolean => name !== null || (id !== '' && !UUID.test(id))
 
 /** It may hold an agent's text. */
-export const channelLabel = ({ id, name }: Channel): string =>
-  name === null
-    ? id === ''
-      ? 'no channel'
-      : `channel ${UUID.test(id) ? id.slice(0, 8) : id.slice(0, 40)}`
-    : `#${name}`
+export function channelLabel({ id, name }: Channel): string {
+  if (name !== null) return `#${name}`
+  if (id === '') return 'no channel'
+  return UUID.test(id) ? `channel ${id.slice(0, 8)}` : `in ${id.slice(0, 40)}`
+}

@@ -60,7 +60,7 @@ test("the roster shows an agent's configuration, who can talk to it and its pend
   const page = app.page.getByRole('region', { name: 'Agent' })
   await expect
     .poll(() => page.innerText())
-    .toMatch(/^Night desk.*small-1.*Answer customers.*allowlist\.\s+Ada.*Shares its persona with\s+Day desk/s)
+    .toMatch(/^Night desk.*allowlist\.\s+Ada.*Shares its persona with\s+Day desk.*small-1.*Answer customers/s)
   expect(await app.accessibilityProblems()).toEqual([])
   await app.screenshot('agents')
   await page
