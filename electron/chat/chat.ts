@@ -9,6 +9,7 @@ import { parsePublicKey } from '../../shared/nostr/keys'
 import { isUnencryptedRemote, parseRelayUrl } from '../../shared/nostr/relay-url'
 import { fail, ok, type Result } from '../../shared/result'
 import { isWriteFailure } from '../../shared/sqlite/database'
+import { nowSeconds } from '../../shared/time'
 import type { EngineContext } from '../engine/context'
 import { Pacer } from '../engine/pacer'
 import { Directory } from './directory'
@@ -21,6 +22,8 @@ import { ChatStore, type Conversation } from './store'
 import { Views } from './views'
 
 const NOT_A_KEY = 'No secret key belongs to this public key. Check it for a typo.'
+/** An older message is history being read, which redraws the screen less often. */
+const LIVE_SECONDS = 10
 const MOST_RECENTS = 8
 const MOST_INDEXERS = 10
 /** Moving through the list does not count as opening each conversation on the way. */
@@ -47,8 +50,8 @@ export class Chat {
     this.#store = new ChatStore(store.db, store.vault)
     this.#rooms = new Rooms(context, this.#store, new Directory(context, reach, this.#changed))
     this.#sender = new Sender(this.#rooms, reach, hooks)
-    const receiver = new Receiver(context, this.#store, (id) => {
-      this.#changed()
+    const receiver = new Receiver(context, this.#store, (id, { created_at }) => {
+      this.#pacer.request(created_at < nowSeconds() - LIVE_SECONDS)
       if (id === this.#shown?.id) this.#speakers.request(true)
     })
     this.#listening = new Listening(this.#rooms, receiver, { dialling, ...hooks })
@@ -216,7 +219,10 @@ export class Chat {
       views.conversation(conversation, this.#shown.limit, this.#listening.failuresFor(conversation), this.#sender)
     const isRefreshing = this.#opening !== undefined || this.#discoveries > 0
     this.#publishIfNew('chat', views.overview())
-    this.#publishIfNew('conversation', view ? { ...view, isRefreshing } : null)
+    if (!view) return this.#publishIfNew('conversation', null)
+    const { bots, ...rest } = view
+    this.#publishIfNew('conversationBots', { id: view.id, bots })
+    this.#publishIfNew('conversation', { ...rest, isRefreshing })
   }
 
   #publishIfNew<Name extends keyof ChatTopics>(name: Name, value: ChatTopics[Name]): void {

@@ -28,7 +28,7 @@ export class Receiver {
   constructor(
     readonly context: EngineContext,
     readonly store: ChatStore,
-    readonly onMessage: (conversation: string) => void,
+    readonly onMessage: (conversation: string, message: Message) => void,
   ) {}
 
   /** `channel` is absent for the feed of gift wraps. */
@@ -95,6 +95,6 @@ export class Receiver {
     const isLong = message.content.length > LONGEST_TEXT
     const content = isLong ? `${message.content.slice(0, LONGEST_TEXT).toWellFormed()}… [cut short]` : message.content
     this.store.save({ conversation, message: { ...message, content }, state })
-    this.onMessage(conversation)
+    this.onMessage(conversation, message)
   }
 }

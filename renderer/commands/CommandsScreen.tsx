@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'react'
+import { useDeferredValue, useEffect, useMemo, useState } from 'react'
 import { create } from 'zustand'
 import type { ConversationRow } from '../../shared/ipc/chat'
 import { Avatar } from '../components/Avatar'
@@ -53,7 +53,14 @@ export function CommandsScreen() {
   const { id, limit } = useShown()
   const agent = usePlace((place) => place.agent)
   const overview = useTopic('chat')
-  const view = useTopic('conversation')
+  const conversation = useTopic('conversation')
+  const offered = useTopic('conversationBots')
+  const latest = useMemo(
+    () => conversation && { ...conversation, bots: offered?.id === conversation.id ? offered.bots : [] },
+    [conversation, offered],
+  )
+  // Drawing a hundred messages gives way to typing.
+  const view = useDeferredValue(latest)
   const [dialog, setDialog] = useState<'bot' | 'channel' | 'indexers' | null>(null)
   const rows = overview?.rows ?? []
   const index = rows.findIndex((row) => row.id === id)

@@ -94,4 +94,9 @@ export type ChatCalls = {
   agentManifest(args: { agent: string; isFresh: boolean }): AgentManifest
 }
 
-export type ChatTopics = { chat: ChatOverview; conversation: ConversationView | null }
+export type ChatTopics = {
+  chat: ChatOverview
+  conversation: Omit<ConversationView, 'bots'> | null
+  /** Apart from the rest, since manifests can run to a megabyte and do not change with each message. */
+  conversationBots: Pick<ConversationView, 'id' | 'bots'> | null
+}

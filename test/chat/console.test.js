@@ -53,7 +53,7 @@ async function scene(start = startTestRelay) {
     openChannel: async () => show((await app.call('addChannel', { channel: CHANNEL_ID, relay: relay.url })).value),
     send: (text, to = agent.pubkey) => app.call('sendMessage', { id: view().id, text, to }),
     refresh: async () => (await app.call('refreshConversation', { id: view().id }), show(view().id)),
-    offered: () => view().bots.flatMap(({ commands }) => commands.map(({ name }) => name)),
+    offered: () => app.latest.conversationBots.bots.flatMap(({ commands }) => commands.map(({ name }) => name)),
     shows: (...lines) =>
       sees(({ messages }) => expect(messages.map(({ state, text }) => `${state}: ${text}`)).toEqual(lines)),
   }
