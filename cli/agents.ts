@@ -1,3 +1,4 @@
+import './short-run'
 import { Agent, UNKNOWN_REQUEST } from '../agent/agent'
 import { AgentError } from '../agent/errors'
 import type { CreateRequest, Draft, ProposeOptions, Settings, UpdateRequest } from '../agent/types'

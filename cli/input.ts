@@ -21,7 +21,7 @@ export async function readPrompt(typed: string | undefined): Promise<string | un
   if (!isUtf8(bytes) || bytes.includes(0))
     throw new AgentError(
       'user_error',
-      'Standard input is not UTF-8 text. Save the prompt as UTF-8, not as UTF-16 or ANSI.',
+      'Standard input is not UTF-8 text, or holds a NUL byte. Save the prompt as UTF-8, not as UTF-16 or ANSI.',
     )
   return bytes.toString()
 }
