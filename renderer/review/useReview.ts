@@ -3,26 +3,30 @@ import type { Review, ReviewChoice } from '../../shared/ipc/inbox'
 import { present, type Desk } from '../inbox/desk'
 import { useCall, type Answer } from '../state/useCall'
 
-type Seen = { id: string; choice: string; basis: string; hasMoved: boolean }
+type Seen = { id: string; choice: string; basis: string; isProvisional: boolean; move?: 'quiet' | 'announced' }
 
 /**
- * Keeps the review current. `hasMoved` says that its current values or risks changed by no act of the owner's, and
- * decisions then wait a moment, so that a click already on its way does not sign what nobody read.
+ * Keeps the review current. When its current values or risks change by no act of the owner's, decisions wait a moment,
+ * so that a click already on its way does not sign what nobody read. `hasMoved` asks for a notice as well, unless the
+ * review had said that its values might yet change.
  */
 export function useReview(desk: Desk, choice: ReviewChoice): Answer<Review | null> & { hasMoved: boolean } {
   const answer = useCall('review', choice)
   const [seen, setSeen] = useState<Seen | null>(null)
   const review = answer.isStale ? null : answer.value
 
-  if (review?.state === 'pending' && !review.provisional) {
-    const asked = JSON.stringify(choice)
-    if (seen?.choice !== asked || seen.basis !== review.basis)
-      setSeen({ id: review.id, choice: asked, basis: review.basis, hasMoved: seen?.choice === asked })
+  if (review?.state === 'pending') {
+    const { id, basis, provisional: isProvisional } = review
+    const now = { id, choice: JSON.stringify(choice), basis, isProvisional }
+    if (seen?.choice !== now.choice) setSeen(now)
+    else if (seen.basis !== basis) setSeen({ ...now, move: seen.isProvisional ? 'quiet' : 'announced' })
+    else if (seen.isProvisional && !isProvisional) setSeen({ ...seen, isProvisional })
   }
 
+  const movedId = seen?.move && seen.id
   useEffect(() => {
-    if (seen?.hasMoved && desk.getState().openId === seen.id) present(desk, seen.id)
-  }, [desk, seen])
+    if (movedId && desk.getState().openId === movedId) present(desk, movedId)
+  }, [desk, movedId, seen?.basis])
 
-  return { ...answer, hasMoved: seen?.hasMoved === true && seen.id === answer.value?.id }
+  return { ...answer, hasMoved: seen?.move === 'announced' && seen.id === answer.value?.id }
 }
