@@ -39,19 +39,19 @@ export type RelayInfo = {
 export const skewFrom = (date: string | undefined): number =>
   Math.round((Date.parse(date ?? '') - Date.now()) / 1000) || 0
 
-/** NIP-11, which is optional: a relay that does not answer gives an empty description. */
+/** NIP-11, which is optional: any answer but that document gives an empty description. */
 export async function fetchRelayInfo(
   url: string,
   transport: Pick<Transport, 'request'>,
   signal?: AbortSignal,
 ): Promise<RelayInfo> {
   const request = { headers: { accept: 'application/nostr+json' }, timeoutMs: 5000, signal }
-  const response = await transport.request(httpUrl(url), request).catch(() => undefined)
-  const document = response && parseJson(response.body)
+  const response = await transport.request(httpUrl(url), request)
+  const document = parseJson(response.body)
   const { self, limitation } = isRecord(document) ? document : {}
   const maxLimit = isRecord(limitation) ? limitation.max_limit : undefined
   return {
-    skew: skewFrom(response?.date),
+    skew: skewFrom(response.date),
     self: isHex64(self) ? self : undefined,
     maxLimit: typeof maxLimit === 'number' && maxLimit >= 1 ? maxLimit : undefined,
   }

@@ -40,6 +40,8 @@ export class RelayConnection {
   readonly #exchanges = new Map<string, Exchange>()
   readonly #listeners = new Map<string, EventListener>()
   #socket?: Socket
+  /** The challenge can arrive in the same packet as the handshake, before `dial` has returned the socket. */
+  #opened?: Promise<void>
   #signIn?: Promise<void>
   #heartbeat?: ReturnType<typeof setTimeout>
   #heardSincePing = true
@@ -48,7 +50,7 @@ export class RelayConnection {
   private constructor(readonly options: ConnectionOptions) {
     const { signal } = this.#ended
     this.closed = new Promise((resolve) => signal.addEventListener('abort', () => resolve(signal.reason as RelayError)))
-    this.info = fetchRelayInfo(options.url, options.transport, signal)
+    this.info = this.#describe()
   }
 
   static async open(options: ConnectionOptions): Promise<RelayConnection> {
@@ -135,6 +137,19 @@ export class RelayConnection {
     return { duplicate: String(message).startsWith('duplicate:') }
   }
 
+  /** A network that is just coming back can fail this request and let the socket through, so it gets a second try. */
+  async #describe(): Promise<RelayInfo> {
+    const ask = (): Promise<RelayInfo> => fetchRelayInfo(this.options.url, this.options.transport, this.signal)
+    const askOnceOpen = async (error: RelayError): Promise<RelayInfo> => {
+      if (error.fault === 'no-answer') throw error
+      await this.#opened
+      return ask()
+    }
+    return ask()
+      .catch(askOnceOpen)
+      .catch(() => ({ skew: 0 }))
+  }
+
   async #connect(): Promise<void> {
     const { url, transport, signal } = this.options
     const listener = {
@@ -150,9 +165,6 @@ export class RelayConnection {
     this.#ended.signal.throwIfAborted()
     this.#heartbeat = setTimeout(() => this.checkAlive(), PING_EVERY_MS)
   }
-
-  /** The challenge can arrive in the same packet as the handshake, before `dial` has returned the socket. */
-  #opened?: Promise<void>
 
   async #authenticate(challenge: string): Promise<void> {
     const { url, identity, authTag, onLateSignIn } = this.options

@@ -1,16 +1,19 @@
 // SIMULATION_RUNS and SIMULATION_SEED choose how many schedules run, and which.
 import fc from 'fast-check'
 import { afterEach, expect, test, vi } from 'vitest'
+import { identityOf } from '../../shared/nostr/signatures'
 import { nowSeconds } from '../../shared/time'
 import { TestConsole } from '../support/engine'
-import { newAgent, newOwner } from '../support/people'
+import { newAgent } from '../support/people'
 import { SimulatedRelay, simulatedNetwork } from './network'
 
 const RUNS = Number(process.env.SIMULATION_RUNS ?? 300)
 const SEED = Number(process.env.SIMULATION_SEED ?? 44300)
 
-const owner = newOwner()
-const agents = [newAgent(owner), newAgent(owner)]
+// Event ids set the order within a second, so keys, request ids and nonces are all fixed by the schedule.
+const identity = (byte) => identityOf(new Uint8Array(32).fill(byte))
+const owner = identity(1)
+const agents = [newAgent(owner, identity(2)), newAgent(owner, identity(3))]
 
 const either = fc.constantFrom(0, 1)
 const step = (name, weight, fields) => ({ weight, arbitrary: fc.record({ name: fc.constant(name), ...fields }) })
@@ -58,6 +61,11 @@ class World {
   constructor({ dice, trouble, pageCap, canCount }) {
     const random = seededRandom(dice)
     vi.spyOn(Math, 'random').mockImplementation(random)
+    const nonces = seededRandom(~dice)
+    vi.spyOn(crypto, 'getRandomValues').mockImplementation((bytes) => {
+      for (const index of bytes.keys()) bytes[index] = nonces() * 256
+      return bytes
+    })
     this.relays = ['ws://one.test', 'ws://two.test'].map((url) =>
       Object.assign(new SimulatedRelay(url, random), { trouble, pageCap, canCount }),
     )
@@ -78,6 +86,7 @@ class World {
       const event = agents[agent].draft(request, {
         at: nowSeconds() - backdate,
         channelId: `channel ${i}`,
+        requestId: `request ${this.drafts.length}`,
         extraTags: [agents[agent].authTag],
       })
       const relays = to.map((index) => this.relays[index])
