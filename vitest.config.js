@@ -1,6 +1,10 @@
 import { defineConfig } from 'vitest/config'
 
+// Otherwise each test file prints that Node's SQLite is experimental.
+const execArgv = ['--disable-warning=ExperimentalWarning']
+
 const unit = {
+  execArgv,
   name: 'unit',
   include: ['test/**/*.test.js'],
   exclude: ['test/e2e/**'],
@@ -9,6 +13,7 @@ const unit = {
 }
 
 const e2e = {
+  execArgv,
   name: 'e2e',
   include: ['test/e2e/**/*.test.js'],
   testTimeout: 180_000,

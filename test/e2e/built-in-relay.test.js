@@ -98,7 +98,7 @@ test('another relay on its port is named, never passes for it, and can be moved 
 
   await app.launch()
   await alertSaying(app, `Port ${port} is taken`).waitFor()
-  await expect.poll(async () => (await topic(app, 'sync')).relays).toEqual([])
+  await expect.poll(async () => (await topic(app, 'sync')).relays).toMatchObject([{ url, phase: 'down' }])
   expect(await app.syncStatus()).not.toContain('Up to date')
 
   const spare = await startTestRelay()
