@@ -19,7 +19,7 @@ export function Button({ variant = 'default', size = 'normal', shortcut, classNa
       {...rest}
     >
       {children}
-      {shortcut && <kbd aria-hidden>{shortcut}</kbd>}
+      {shortcut && <kbd aria-hidden>{shortcut === 'Escape' ? 'Esc' : shortcut}</kbd>}
     </button>
   )
 }

@@ -1,8 +1,8 @@
 import { useEffect, useState, type ComponentType } from 'react'
 
 /**
- * A component that is loaded when it is first drawn. React's own `lazy` holds a result back for 300 ms to avoid
- * flicker, which is far longer than a file on this disk takes to load.
+ * A component whose code runs when it is first drawn. React's own `lazy` holds a result back for 300 ms to avoid
+ * flicker, which is far longer than a screen's code takes to run.
  */
 export function lazily<Props extends object>(load: () => Promise<ComponentType<Props>>): ComponentType<Props> {
   let loaded: { Component?: ComponentType<Props>; error?: unknown } = {}

@@ -6,7 +6,7 @@ import type { Screen } from '../state/navigation'
 
 type Entry = { label: string; Component: ComponentType; count?: (queue: Queue) => number }
 
-/** In the sidebar's order. Only the inbox is in the first bundle. */
+/** In the sidebar's order. Only the inbox's code runs at launch. */
 export const SCREENS: Record<Screen, Entry> = {
   inbox: { label: 'Inbox', Component: InboxScreen, count: (queue) => queue.pending },
   agents: {

@@ -1,10 +1,13 @@
 import type { RelayState, SyncState } from '../../shared/ipc/inbox'
+import type { BuiltInRelayState } from '../../shared/ipc/session'
 import { counted, grouped } from '../../shared/text'
 
 export const hostOf = (relay: Pick<RelayState, 'url'>): string => relay.url.replace(/^wss?:\/\/|\/$/g, '')
 
 export const troubledRelays = (sync: SyncState): RelayState[] =>
   sync.relays.filter((relay) => relay.problem !== null || relay.phase === 'down')
+
+export const isHalted = ({ state }: BuiltInRelayState): boolean => state !== 'running' && state !== 'starting'
 
 function troubleOf(relay: RelayState): string {
   if (relay.problem?.fault === 'no-nip-ad') return 'does not support NIP-AD'

@@ -10,7 +10,7 @@ import { useTopic } from '../state/topics'
 export function EmptyInbox() {
   const sync = useTopic('sync')
   const queue = useTopic('queue')
-  const manageRelays = <Button onClick={() => navigate({ screen: 'settings' })}>Open settings</Button>
+  const manageRelays = <Button onClick={() => navigate({ screen: 'settings' })}>Open Settings</Button>
 
   if (sync?.relays.some((relay) => relay.problem?.fault === 'no-nip-ad'))
     return (

@@ -2,7 +2,7 @@ import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
 import { AgentText } from '../components/text/AgentText'
 import { sinceTime } from '../components/time'
-import { hostOf, troubledRelays } from '../frame/sync-summary'
+import { hostOf, isHalted, troubledRelays } from '../frame/sync-summary'
 import { bridge } from '../state/bridge'
 import { useMinute } from '../state/clock'
 import { navigate } from '../state/navigation'
@@ -10,7 +10,11 @@ import { useTopic } from '../state/topics'
 
 export function RelayProblems() {
   const sync = useTopic('sync')
+  const builtIn = useTopic('settings')?.builtIn
   const now = useMinute()
+  // A built-in relay that is not running has a notice of its own, on every screen.
+  const explainedUrl = builtIn && isHalted(builtIn) ? builtIn.url : undefined
+  const relays = (sync ? troubledRelays(sync) : []).filter(({ url }) => url !== explainedUrl)
   const actions = (
     <>
       <Button size="small" onClick={() => void bridge.retryRelays({})}>
@@ -23,7 +27,7 @@ export function RelayProblems() {
   )
   return (
     <div className="frame-notices">
-      {(sync ? troubledRelays(sync) : []).map((relay) => (
+      {relays.map((relay) => (
         <Banner
           key={relay.url}
           tone="warning"

@@ -42,7 +42,7 @@ export function DecisionBar({ reason, onReason, onDecide, isPaused, unavailable,
         ref={field}
         label="Reason"
         isLabelHidden
-        placeholder="Reason (optional; the agent reads it)"
+        placeholder="Reason for the agent (optional)"
         value={reason}
         error={error}
         onChange={onReason}

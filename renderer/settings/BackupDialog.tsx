@@ -22,7 +22,7 @@ export function BackupDialog({ onClose }: { onClose: () => void }) {
             {path}
           </Banner>
           <p>Keep a copy away from this computer, and the passphrase apart from it.</p>
-          <div className="cluster">
+          <div className="cluster form-buttons">
             <Button variant="primary" autoFocus onClick={onClose}>
               Done
             </Button>

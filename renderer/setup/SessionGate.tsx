@@ -1,9 +1,10 @@
-import { lazy, Suspense, useEffect, type ReactNode } from 'react'
+import { useEffect, type ReactNode } from 'react'
+import { lazily } from '../components/lazily'
 import { bridge } from '../state/bridge'
 import { useTopic } from '../state/topics'
 import './setup.css'
 
-const SetupScreen = lazy(async () => ({ default: (await import('./SetupScreen')).SetupScreen }))
+const SetupScreen = lazily(async () => (await import('./SetupScreen')).SetupScreen)
 
 /** Only a page hears of a change of network. `connection` also tells of a move from one network to another. */
 function reportNetworkChanges(): () => void {
@@ -33,9 +34,5 @@ export function SessionGate({ children }: { children: ReactNode }) {
   useEffect(reportNetworkChanges, [])
   if (!session || session.phase === 'opening') return <Opening />
   if (session.phase === 'ready') return children
-  return (
-    <Suspense>
-      <SetupScreen key={session.phase} session={session} />
-    </Suspense>
-  )
+  return <SetupScreen key={session.phase} session={session} />
 }

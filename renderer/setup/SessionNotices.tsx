@@ -1,11 +1,13 @@
-import { lazy, Suspense, useState } from 'react'
+import { useState } from 'react'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
+import { lazily } from '../components/lazily'
+import { isHalted } from '../frame/sync-summary'
 import { bridge } from '../state/bridge'
 import { navigate, usePlace } from '../state/navigation'
 import { useTopic } from '../state/topics'
 
-const BackupDialog = lazy(async () => ({ default: (await import('../settings/BackupDialog')).BackupDialog }))
+const BackupDialog = lazily(async () => (await import('../settings/BackupDialog')).BackupDialog)
 
 export function Notices() {
   return useTopic('notices')?.map(({ id, text }) => (
@@ -27,7 +29,7 @@ export function Notices() {
 function BuiltInRelayNotice() {
   const relay = useTopic('settings')?.builtIn
   const isInSettings = usePlace((place) => place.screen === 'settings')
-  if (!relay || isInSettings || relay.state === 'running' || relay.state === 'starting') return null
+  if (!relay || isInSettings || !isHalted(relay)) return null
   const actions = (
     <>
       <Button size="small" onClick={() => void bridge.startBuiltInRelay({})}>
@@ -66,7 +68,7 @@ function BackupPrompt() {
           The keychain is no backup. Without the key, your drafts and history cannot be read.
         </Banner>
       )}
-      <Suspense>{state === 'saving' && <BackupDialog onClose={() => setState('asking')} />}</Suspense>
+      {state === 'saving' && <BackupDialog onClose={() => setState('asking')} />}
     </>
   )
 }

@@ -26,7 +26,7 @@ type ButtonsProps = { label: string; busyText: string; action: Action; children?
 /** A form's last row. Its button stays focusable while busy, so that the keyboard keeps its place. */
 export function FormButtons({ label, busyText, action, children }: ButtonsProps) {
   return (
-    <div className="cluster">
+    <div className="cluster form-buttons">
       <Button type="submit" variant="primary" aria-disabled={action.isBusy}>
         {label}
       </Button>
