@@ -10,7 +10,7 @@ import { startChat } from '../chat/feature'
 import { startHistory } from '../history/feature'
 import { isDamaged, salvage, setAside } from '../store/damage'
 import { Store } from '../store/store'
-import type { CheckThreads } from '../sync/check-requests'
+import type { CheckThreads } from '../sync/check'
 import { OwnerConsole } from './console'
 import type { ControlCalls, EngineCalls, FeatureCalls, Publish, RelayChoice } from './contract'
 

@@ -1,10 +1,13 @@
 import { join } from 'node:path'
 import { parentPort } from 'node:worker_threads'
 import { network } from '../../shared/nostr/network'
+import { speedUpSignatures } from '../../shared/nostr/signature-speed'
 import { messageOf } from '../../shared/result'
 import { WorkerPool } from '../../shared/threads/worker-pool'
 import type { FromEngine, ToEngine } from './contract'
 import { Engine } from './engine'
+
+speedUpSignatures()
 
 const send = (message: FromEngine): void => parentPort?.postMessage(message)
 

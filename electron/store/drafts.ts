@@ -4,7 +4,7 @@ import type { DraftPayload, ResolutionPayload } from '../../shared/drafts/payloa
 import { openDraft, openResolution } from '../../shared/drafts/sealing'
 import { parseJson } from '../../shared/json'
 import { expiryOf, parseEvent, type NostrEvent } from '../../shared/nostr/event'
-import type { Result } from '../../shared/result'
+import { ok, type Result } from '../../shared/result'
 import type { Database } from '../../shared/sqlite/database'
 import { nowSeconds } from '../../shared/time'
 import { DamagedDataError } from './damage'
@@ -27,6 +27,8 @@ export type ResolutionRow = EventRow & {
 }
 export type ResolutionFacts = Pick<ResolutionRow, 'agent' | 'draft_id' | 'request_key' | 'status' | 'subject'>
 
+export type OpenedDraft = { payload: DraftPayload; requestKey: string }
+
 export function stateOf({ state, expires_at }: DraftRow, now = nowSeconds()): DraftState {
   if (state !== 'pending') return state
   return draftState({ isAnswered: false, isRequestIdAnswered: false, isDeleted: false, expiresAt: expires_at }, now)
@@ -34,6 +36,9 @@ export function stateOf({ state, expires_at }: DraftRow, now = nowSeconds()): Dr
 
 /** Checked drafts, resolutions and deletions. Each draft's state follows from them, in whatever order they come. */
 export class Drafts {
+  /** What the checks decrypted, by draft id, until the queue asks for it or the store rests. */
+  readonly justOpened = new Map<string, DraftPayload>()
+
   constructor(
     readonly db: Database,
     readonly senders: Senders,
@@ -69,7 +74,9 @@ export class Drafts {
   }
 
   /** This can fail for a draft that was already resolved when it arrived, since it was stored unopened. */
-  openDraft({ seq, agent }: EventRow): Result<DraftPayload> {
+  openDraft({ seq, id, agent }: EventRow): Result<DraftPayload> {
+    const payload = this.justOpened.get(id)
+    if (payload && this.justOpened.delete(id)) return ok(payload)
     return openDraft(this.event(seq).content, this.senders.conversationKey(agent))
   }
 
@@ -79,7 +86,8 @@ export class Drafts {
     return payload.value
   }
 
-  addDraft(event: NostrEvent, requestKey: string | null): number {
+  addDraft(event: NostrEvent, opened: OpenedDraft | null): number {
+    const requestKey = opened?.requestKey ?? null
     const seq = this.#addEvent(event)
     const draft = { id: event.id, agent: event.pubkey, request_key: requestKey }
     const resolutions = this.db.all<Pick<ResolutionRow, 'status'>>(
@@ -91,6 +99,7 @@ export class Drafts {
     const row = [seq, draft.id, draft.agent, event.created_at, requestKey, expiryOf(event), state]
     this.db.run('INSERT INTO drafts VALUES (?, ?, ?, ?, ?, ?, ?, 0)', ...row)
     if (resolutions.some(({ status }) => status === 'accepted')) this.#markUnfolded(seq)
+    if (opened && state === 'pending') this.justOpened.set(draft.id, opened.payload)
     return seq
   }
 

@@ -67,6 +67,7 @@ export class Store {
 
   /** After a burst of writing: moves the log into the file, and gives the cache back. */
   rest(): void {
+    this.drafts.justOpened.clear()
     try {
       this.db.sqlite.exec('PRAGMA wal_checkpoint(PASSIVE); PRAGMA shrink_memory')
     } catch (error) {

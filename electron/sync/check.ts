@@ -2,9 +2,11 @@ import { remembered } from '../../shared/collections'
 import { isAttestedBy } from '../../shared/drafts/attestation'
 import { DRAFT_KIND, DRAFT_KINDS, readEnvelope } from '../../shared/drafts/envelope'
 import { conversationKey, openDraft, openResolution } from '../../shared/drafts/sealing'
-import { PROFILE_KIND, type NostrEvent } from '../../shared/nostr/event'
+import { isHex64, PROFILE_KIND, tagValue, type NostrEvent } from '../../shared/nostr/event'
 import { isPublicKey, sha256Hex, verifyEvent, type Identity } from '../../shared/nostr/signatures'
-import type { ResolutionFacts } from '../store/drafts'
+import type { JobRunner } from '../../shared/threads/worker-pool'
+import type { OpenedDraft, ResolutionFacts } from '../store/drafts'
+import type { Arrival } from './arrival'
 
 export type CheckJob = {
   /** A resolution comes before its draft. */
@@ -13,20 +15,31 @@ export type CheckJob = {
   onlyIfAttested: string[]
   /** Conversation keys that are already known, in hex. */
   keys: Record<string, string>
-  /** A sender whose key is wanted for later jobs. */
-  alsoDerive?: string
 }
 
 export type Checked =
   | { is: 'rejected'; cause: string }
   | { is: 'left-out' }
-  /** `requestKey` is null for a draft that its job resolves: that one is decrypted when it is first needed. */
-  | { is: 'draft'; requestKey: string | null; isAttested: boolean }
+  /** `opened` is null for a draft that its job resolves: that one is decrypted when it is first needed. */
+  | { is: 'draft'; opened: OpenedDraft | null; isAttested: boolean }
   | ({ is: 'resolution' } & ResolutionFacts)
   | { is: 'signed'; isAttested: boolean }
 
 /** `keys` are the conversation keys that the job was given or derived. */
 export type CheckAnswer = { results: Checked[]; keys: Record<string, string> }
+
+export type CheckThreads = JobRunner<CheckJob, CheckAnswer>
+
+export function checkJobFor(arrivals: Arrival[], keyOf: (agent: string) => string | undefined): CheckJob {
+  const events = arrivals.map(({ event }) => event)
+  const keys: CheckJob['keys'] = {}
+  for (const agent of new Set(events.map((event) => tagValue(event, 'agent') ?? ''))) {
+    const key = isHex64(agent) && keyOf(agent)
+    if (key) keys[agent] = key
+  }
+  const onlyIfAttested = arrivals.filter((arrival) => arrival.onlyIfAttested).map(({ event }) => event.id)
+  return { events, onlyIfAttested, keys }
+}
 
 /** The `requestId` is the agent's own text, so the database holds only its hash. */
 const requestKeyOf = (agent: string, requestId: string): string => sha256Hex(agent + requestId).slice(0, 20)
@@ -37,13 +50,12 @@ const rejected = (cause: string): Checked => ({ is: 'rejected', cause })
 export function createChecker(owner: Identity): (job: CheckJob) => CheckAnswer {
   const derived = new Map<string, string>()
 
-  return ({ events, onlyIfAttested, keys, alsoDerive }) => {
+  return ({ events, onlyIfAttested, keys }) => {
     const answered = new Set<string>()
     const keyFor = (agent: string): Uint8Array => {
       const derive = (): string => Buffer.from(conversationKey(owner, agent)).toString('hex')
       return Buffer.from((keys[agent] ??= remembered(derived, agent, derive)), 'hex')
     }
-    if (alsoDerive && isPublicKey(alsoDerive)) keyFor(alsoDerive)
 
     function check(event: NostrEvent): Checked {
       const isAttested = (event.kind === DRAFT_KIND || event.kind === PROFILE_KIND) && isAttestedBy(event, owner.pubkey)
@@ -60,11 +72,11 @@ export function createChecker(owner: Identity): (job: CheckJob) => CheckAnswer {
       if (!keys[agent] && !isPublicKey(agent)) return rejected('the `agent` tag is not a public key')
 
       if (event.kind === DRAFT_KIND) {
-        if (answered.has(agent + draftId)) return { is: 'draft', requestKey: null, isAttested }
+        if (answered.has(agent + draftId)) return { is: 'draft', opened: null, isAttested }
         const draft = openDraft(event.content, keyFor(agent))
-        return draft.ok
-          ? { is: 'draft', requestKey: requestKeyOf(agent, draft.value.requestId), isAttested }
-          : rejected(draft.error)
+        if (!draft.ok) return rejected(draft.error)
+        const opened = { payload: draft.value, requestKey: requestKeyOf(agent, draft.value.requestId) }
+        return { is: 'draft', opened, isAttested }
       }
       const resolution = openResolution(event.content, keyFor(agent))
       if (!resolution.ok) return rejected(resolution.error)

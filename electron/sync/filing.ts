@@ -72,7 +72,7 @@ export class Filing {
       if (event.kind === DRAFT_KIND) this.strangers.leaveOut(event.pubkey, event.id)
     } else if (checked.is === 'draft') {
       keep(event.pubkey, checked.isAttested)
-      this.#sight(drafts.addDraft(event, checked.requestKey), sources, event.pubkey)
+      this.#sight(drafts.addDraft(event, checked.opened), sources, event.pubkey)
     } else if (checked.is === 'resolution') {
       keep(checked.agent, checked.status === 'accepted')
       this.#sight(drafts.addResolution(event, checked), sources)

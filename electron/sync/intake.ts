@@ -7,16 +7,16 @@ import { nowSeconds } from '../../shared/time'
 import { MOST_REJECTIONS_KEPT, type Rejection } from '../store/rejections'
 import type { Store } from '../store/store'
 import type { Arrival, Source } from './arrival'
-import { createChecker, type CheckAnswer, type CheckJob } from './check'
-import { CheckRequests, type CheckThreads } from './check-requests'
+import { Backlog } from './backlog'
+import { checkJobFor, createChecker, type CheckAnswer, type CheckJob, type CheckThreads } from './check'
 import type { Filing } from './filing'
 import { Latch } from './latch'
-import { planChecks } from './plan'
 
 /** `urgent` is whatever the queue may be waiting for. */
 export type Stored = 'nothing' | 'history' | 'urgent'
 
-type Job = { known: Arrival[]; fresh: Arrival[]; isUrgent: boolean; answer?: CheckAnswer }
+/** An `ahead` job is urgent too, but was begun during a download, and is stored only after it. */
+type Job = { known: Arrival[]; fresh: Arrival[]; turn: 'ahead' | 'urgent' | 'history'; answer?: CheckAnswer }
 
 /** So few are checked sooner on this thread than another could start. */
 const MOST_CHECKED_HERE = 16
@@ -34,13 +34,10 @@ export class Intake {
   /** Checked events cannot be written. They are kept, and tried again. */
   isDiskFailing = false
   readonly #checkHere: (job: CheckJob) => CheckAnswer
-  readonly #requests: CheckRequests
+  readonly #backlog = new Backlog((arrival) => this.#keepIfWanted(arrival))
   readonly #latch = new Latch()
   readonly #staged = new Map<string, Arrival>()
-  #unplanned: Arrival[] = []
   #malformed: Rejection[] = []
-  #urgent: Arrival[][] = []
-  #history: Arrival[][] = []
   #underWay: Job[] = []
   #holds = 0
   #step?: ReturnType<typeof setTimeout>
@@ -54,7 +51,6 @@ export class Intake {
     readonly hooks: { onProgress(stored: Stored): void; onFailure(error: unknown): void },
   ) {
     this.#checkHere = createChecker(store.owner)
-    this.#requests = new CheckRequests(store.senders, threads)
     signal.addEventListener('abort', () => {
       clearTimeout(this.#step)
       clearTimeout(this.#rest)
@@ -68,6 +64,10 @@ export class Intake {
 
   get #waitingCount(): number {
     return this.progress.received - this.progress.checked
+  }
+
+  get #checkingCount(): number {
+    return this.#underWay.filter(({ answer }) => !answer).length
   }
 
   /** Resolves when everything added so far is stored or rejected. */
@@ -106,11 +106,10 @@ export class Intake {
     }
     const arrival = { event, sources: [source] }
     if (!twin) this.#staged.set(event.id, arrival)
-    this.#unplanned.push(arrival)
+    this.#backlog.add(arrival)
     if (this.isIdle) this.progress = { received: 0, checked: 0 }
     if (++this.progress.received % EVENTS_PER_REPORT === 1) this.hooks.onProgress('nothing')
-    if (this.#holds === 0) this.#soon()
-    else if (source.vouches && this.#waitingCount > MOST_CHECKED_HERE) this.#requests.deriveAhead(event)
+    if (this.#holds === 0 || this.#backlog.hasLikelyPending) this.#soon()
   }
 
   #addMalformed(raw: unknown, { url }: Source, cause: string): void {
@@ -122,14 +121,18 @@ export class Intake {
   }
 
   #soon(ms = 0): void {
-    if (!this.signal.aborted) this.#step ??= setTimeout(() => ((this.#step = undefined), this.#advance()), ms)
+    if (this.signal.aborted) return
+    this.#step ??= setTimeout(() => {
+      this.#step = undefined
+      this.#advance()
+    }, ms)
   }
 
   #advance(): void {
     if (this.signal.aborted) return
     try {
       const before = this.progress.checked
-      if (this.#holds === 0) this.#plan()
+      if (this.#holds === 0) this.#backlog.plan()
       this.#dispatch()
       const stored = this.#commit()
       if (stored !== 'nothing' || this.progress.checked !== before) this.hooks.onProgress(stored)
@@ -140,46 +143,51 @@ export class Intake {
       return this.hooks.onProgress('nothing')
     }
     this.#latch.poke()
-    const hasWork = this.#urgent.length + this.#history.length + this.#underWay.length > 0
-    if (hasWork && this.#underWay.every(({ answer }) => answer)) this.#soon()
+    if (this.#backlog.hasPlanned && this.#checkingCount === 0) this.#soon()
     clearTimeout(this.#rest)
     if (this.isIdle) this.#rest = setTimeout(() => this.isIdle && this.#letGo(), KEEP_THREADS_MS)
   }
 
   #letGo(): void {
     this.threads.release()
-    this.#requests.forget()
     this.store.rest()
   }
 
-  #plan(): void {
-    const wanted: Arrival[] = []
-    for (const arrival of this.#unplanned.splice(0)) {
-      if (this.filing.wants(arrival)) wanted.push(arrival)
-      else this.#finish(arrival)
-    }
-    const { urgent, history } = planChecks(wanted)
-    this.#urgent = this.#urgent.concat(urgent)
-    this.#history = this.#history.concat(history)
+  #keepIfWanted(arrival: Arrival): boolean {
+    if (this.filing.wants(arrival)) return true
+    this.#finish(arrival)
+    return false
   }
 
   #dispatch(): void {
-    const isSmall = this.#waitingCount <= MOST_CHECKED_HERE
-    for (let free = this.threads.capacity - this.#underWay.filter(({ answer }) => !answer).length; free > 0; free--) {
-      const isUrgent = this.#urgent.length > 0
-      const arrivals = (isUrgent ? this.#urgent : this.#history).shift()
-      if (!arrivals) return
-      const job: Job = { known: [], fresh: [], isUrgent }
-      for (const arrival of arrivals) (this.#isCopy(arrival) ? job.known : job.fresh).push(arrival)
-      this.#underWay.push(job)
-      const request = this.#requests.jobFor(job.fresh)
-      if (isSmall || job.fresh.length <= 1) job.answer = this.#checkHere(request)
-      else
-        this.threads.run(request).then(
-          (answer) => ((job.answer = answer), this.#advance()),
-          (error: unknown) => this.signal.aborted || this.hooks.onFailure(error),
-        )
+    const backlog = this.#backlog
+    for (let free = this.threads.capacity - this.#checkingCount; free > 0 && backlog.hasPlanned; free--) {
+      const turn = backlog.hasUrgent ? 'urgent' : 'history'
+      this.#begin(backlog.takePlanned() ?? [], turn)
     }
+    // One job at a time leaves the other cores to the download.
+    if (backlog.hasLikelyPending && this.#checkingCount === 0 && this.#waitingCount > MOST_CHECKED_HERE)
+      this.#begin(backlog.takeLikelyPending(), 'ahead')
+  }
+
+  #begin(arrivals: Arrival[], turn: Job['turn']): void {
+    const job: Job = { known: [], fresh: [], turn }
+    for (const arrival of arrivals) (this.#isCopy(arrival) ? job.known : job.fresh).push(arrival)
+    // A key that one thread has derived is not derived again on another, though it is not stored yet.
+    const derived = this.#underWay.flatMap(({ answer }) => (answer ? [answer.keys] : []))
+    const keyOf = (agent: string): string | undefined =>
+      this.store.senders.all.get(agent)?.key ?? derived.find((keys) => keys[agent])?.[agent]
+    const request = checkJobFor(job.fresh, keyOf)
+    this.#underWay.push(job)
+    if (this.#waitingCount <= MOST_CHECKED_HERE || job.fresh.length === 0) job.answer = this.#checkHere(request)
+    else
+      this.threads.run(request).then(
+        (answer) => {
+          job.answer = answer
+          this.#advance()
+        },
+        (error: unknown) => this.signal.aborted || this.hooks.onFailure(error),
+      )
   }
 
   /** The same words as an event that was checked before. */
@@ -189,12 +197,14 @@ export class Intake {
 
   /** History is stored in large transactions, since each one rewrites index pages all over the file. */
   #commit(): Stored {
-    const unanswered = this.#underWay.findIndex(({ answer }) => !answer)
-    const ready = unanswered < 0 ? [...this.#underWay] : this.#underWay.slice(0, unanswered)
+    const isUnready = ({ answer, turn }: Job): boolean => !answer || (turn === 'ahead' && this.#holds > 0)
+    const next = this.#underWay.find(isUnready)
+    const ready = next ? this.#underWay.slice(0, this.#underWay.indexOf(next)) : [...this.#underWay]
     const size = ready.reduce((sum, { known, fresh }) => sum + known.length + fresh.length, 0)
-    const endsUrgentRun = ready.some(({ isUrgent }) => isUrgent) && !this.#underWay[unanswered]?.isUrgent
-    const isDue = unanswered < 0 || endsUrgentRun || size >= EVENTS_PER_COMMIT
-    if (!isDue || size + this.#malformed.length === 0) return 'nothing'
+    const isUrgentLeft = next ? next.turn !== 'history' : this.#backlog.hasUrgent
+    const endsUrgentRun = ready.some(({ turn }) => turn !== 'history') && !isUrgentLeft
+    const isDue = (!next && !isUrgentLeft) || endsUrgentRun || size >= EVENTS_PER_COMMIT
+    if (!isDue || ready.length + this.#malformed.length === 0) return 'nothing'
 
     const didStore = this.store.writeReplaceable(() => {
       for (const rejection of this.#malformed) this.store.rejections.add(rejection)

@@ -18,14 +18,24 @@ export const envelopeTags = ({ owner, agent }: Parties): Tag[] => [
   ['agent', agent],
 ]
 
+/** One character for each byte. `atob` is quicker than a pattern, and lets only white space pass, which the length shows. */
+function decodeBase64(text: string): string | undefined {
+  const padding = text.endsWith('==') ? 2 : Number(text.endsWith('='))
+  try {
+    const bytes = atob(text)
+    return bytes.length === (text.length / 4) * 3 - padding ? bytes : undefined
+  } catch {
+    return undefined
+  }
+}
+
 function ciphertextProblem(content: string): string | undefined {
   if (content === '') return 'must not be empty (NIP-44 ciphertext)'
   if (content.length % 4 !== 0) return 'is not valid base64 (length)'
-  // The decoder skips what is not base64, so only a round trip shows that there was none. It is quicker than a pattern.
-  const bytes = Buffer.from(content, 'base64')
-  if (bytes.toString('base64') !== content) return 'is not valid base64'
+  const bytes = decodeBase64(content)
+  if (bytes === undefined) return 'is not valid base64'
   if (bytes.length < SHORTEST_CIPHERTEXT_BYTES) return 'too short for NIP-44 v2'
-  if (bytes[0] !== 2) return 'is not NIP-44 v2 (expected 0x02 version prefix)'
+  if (bytes.charCodeAt(0) !== 2) return 'is not NIP-44 v2 (expected 0x02 version prefix)'
   return undefined
 }
 
