@@ -10,8 +10,10 @@ import { Relays } from './relays'
 import { Senders } from './senders'
 import { Vault } from './vault'
 
-const CACHE_KIB = 65_536
-const LONGEST_LOG_PAGES = 32_768
+/** Several drafts fit on a page this size, where SQLite's default would take a page and a write for each. */
+const PAGE_BYTES = 16_384
+const CACHE_KIB = 24_576
+const LONGEST_LOG_PAGES = 8192
 
 /** One owner's database. */
 export class Store {
@@ -29,7 +31,7 @@ export class Store {
     path: string,
     readonly owner: Identity,
   ) {
-    const db = (this.db = new Database(path, MIGRATIONS))
+    const db = (this.db = new Database(path, MIGRATIONS, PAGE_BYTES))
     try {
       // A large sync touches index pages all over the file, and would copy each from the log again and again.
       db.sqlite.exec(

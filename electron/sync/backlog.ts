@@ -7,7 +7,9 @@ import type { Arrival } from './arrival'
 type Plan = { urgent: Arrival[][]; history: Arrival[][] }
 
 const URGENT_JOB_SIZE = 50
-const HISTORY_JOB_SIZE = 128
+/** An exchange is a draft with its resolutions. */
+const EXCHANGES_PER_JOB = 64
+const EARLY_EXCHANGES = 4
 /** A relay that sends resolutions last makes every draft look pending, and opening them all would be wasted. */
 const MOST_CHECKED_AHEAD = 500
 
@@ -79,20 +81,25 @@ function planChecks(arrivals: Arrival[]): Plan {
   }
 
   const unanswered: Arrival[] = []
-  const history: Arrival[][] = []
+  const exchanges = new Map<string, Arrival[][]>()
   for (const draft of drafts) {
     const answers = resolutions.get(draft.event.id)
-    if (!answers) {
-      unanswered.push(draft)
-      continue
-    }
+    if (answers) addTo(exchanges, draft.event.pubkey, [...answers, draft])
+    else unanswered.push(draft)
     resolutions.delete(draft.event.id)
-    const job = history.at(-1)
-    if (job && job.length < HISTORY_JOB_SIZE) for (const arrival of [...answers, draft]) job.push(arrival)
-    else history.push([...answers, draft])
   }
 
   // With each sender's drafts side by side, few conversation keys get derived on two threads at once.
   unanswered.sort(({ event: a }, { event: b }) => (a.pubkey < b.pubkey ? -1 : a.pubkey > b.pubkey ? 1 : 0))
-  return { urgent: chunks([...others, ...[...resolutions.values()].flat(), ...unanswered], URGENT_JOB_SIZE), history }
+  const urgent = [...others, ...[...resolutions.values()].flat(), ...unanswered]
+  // A few of each sender's newest come first, which gives its key, and most likely its current prompt.
+  const bySender = [...exchanges.values()]
+  const history = [
+    ...bySender.flatMap((each) => each.slice(0, EARLY_EXCHANGES)),
+    ...bySender.flatMap((each) => each.slice(EARLY_EXCHANGES)),
+  ]
+  return {
+    urgent: chunks(urgent, URGENT_JOB_SIZE),
+    history: chunks(history, EXCHANGES_PER_JOB).map((job) => job.flat()),
+  }
 }

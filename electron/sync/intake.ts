@@ -163,6 +163,8 @@ export class Intake {
     const backlog = this.#backlog
     for (let free = this.threads.capacity - this.#checkingCount; free > 0 && backlog.hasPlanned; free--) {
       const turn = backlog.hasUrgent ? 'urgent' : 'history'
+      // The queue is stored and shown before the history takes every core.
+      if (turn === 'history' && this.#underWay.length > 0 && !this.#underWay.some((job) => job.turn === turn)) break
       this.#begin(backlog.takePlanned() ?? [], turn)
     }
     // One job at a time leaves the other cores to the download.

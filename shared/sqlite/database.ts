@@ -26,11 +26,12 @@ export class Database {
   readonly #statements = new Map<string, StatementSync>()
 
   /** Migration N takes format N - 1 to format N. A released migration is never edited: add the next one. */
-  constructor(path: string, migrations: readonly string[]) {
+  constructor(path: string, migrations: readonly string[], pageBytes = 4096) {
     this.sqlite = new DatabaseSync(path, { timeout: 5000 })
     try {
       const format = this.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0
       if (format > migrations.length) throw new NewerFormatError(format, migrations.length)
+      this.sqlite.exec(`PRAGMA page_size = ${pageBytes}`)
       this.sqlite.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON')
       for (const [index, migration] of migrations.entries())
         if (index >= format)

@@ -12,6 +12,8 @@ export type JobRunner<Job, Answer> = {
 type Thread<Answer> = { worker: Worker; waiting: { resolve(answer: Answer): void; reject(error: unknown): void }[] }
 
 const MOST_THREADS = 8
+/** A job leaves nothing behind, so a larger nursery would only be more memory to fault in. */
+const resourceLimits = { maxYoungGenerationSizeMb: 6 }
 
 /** Threads start on demand. `script` calls `serveJobs`. */
 export class WorkerPool<Job, Answer> implements JobRunner<Job, Answer> {
@@ -37,7 +39,8 @@ export class WorkerPool<Job, Answer> implements JobRunner<Job, Answer> {
   }
 
   #start(): Thread<Answer> {
-    const thread: Thread<Answer> = { worker: new Worker(this.script, { workerData: this.workerData }), waiting: [] }
+    const worker = new Worker(this.script, { workerData: this.workerData, resourceLimits })
+    const thread: Thread<Answer> = { worker, waiting: [] }
     const end = (error: unknown): void => {
       this.#threads = this.#threads.filter((other) => other !== thread)
       for (const { reject } of thread.waiting.splice(0)) reject(error)
