@@ -16,7 +16,7 @@ export class EngineHost {
 
   /** After `onCrash` this host is dead; what was stored is intact, and a new one can open it. */
   constructor(script: string, onMessage: (message: EngineMessage) => void, onCrash: (error: Error) => void) {
-    this.#worker = new Worker(script, { execArgv: ['--no-warnings'], resourceLimits: { maxYoungGenerationSizeMb: 24 } })
+    this.#worker = new Worker(script, { execArgv: ['--no-warnings'], resourceLimits: { maxYoungGenerationSizeMb: 6 } })
     this.#worker.on('message', (message: FromEngine) => {
       if (!('serial' in message)) return onMessage(message as EngineMessage)
       const waiting = this.#waiting.get(message.serial)
