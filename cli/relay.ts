@@ -4,6 +4,7 @@ import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { parsePublicKey } from '../shared/nostr/keys'
 import { isLoopbackHost, parseRelayUrl } from '../shared/nostr/relay-url'
+import { speedUpSignatures } from '../shared/nostr/signature-speed'
 import { messageOf, type Result } from '../shared/result'
 import { ensureElectron } from './runtime/electron.js'
 import { exitCodeOf, handOver, SetupError } from './runtime/programs.js'
@@ -53,6 +54,7 @@ async function serve(options: ReturnType<typeof readFlags>): Promise<number> {
   process.removeAllListeners('warning')
 
   const { startRelay } = await import('../relay/index')
+  speedUpSignatures()
   const relay = await startRelay({ ...options, workerScript: join(__dirname, 'signature-worker.cjs') }).catch(
     (error: NodeJS.ErrnoException) => {
       const advice = LISTEN_ADVICE[error.code ?? ''] ?? `Its data is in ${options.dataFolder}.`

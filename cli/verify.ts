@@ -7,6 +7,7 @@ import { verifyArchive, type Summary } from '../shared/archive/verify'
 import { DRAFT_KIND, RESOLUTION_KIND } from '../shared/drafts/envelope'
 import { DELETION_KIND, PROFILE_KIND } from '../shared/nostr/event'
 import { npubOf } from '../shared/nostr/keys'
+import { speedUpSignatures } from '../shared/nostr/signature-speed'
 import { counted, grouped } from '../shared/text'
 import { WorkerPool } from '../shared/threads/worker-pool'
 
@@ -55,6 +56,7 @@ function progressMeter(totalBytes: number): { show(bytes: number, summary: Summa
 
 /** Prints each fault and a summary. The exit code is 0 for an intact archive, and 1 for anything else. */
 export async function runVerify(file: string): Promise<number> {
+  speedUpSignatures()
   const pool = new WorkerPool<Uint8Array, CheckedBlock>(join(__dirname, 'verify-worker.cjs'))
   try {
     const handle = await open(file)

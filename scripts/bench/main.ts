@@ -1,4 +1,5 @@
 import { parseArgs } from 'node:util'
+import { speedUpSignatures } from '../../shared/nostr/signature-speed'
 import { Bench } from './bench'
 import { duration, timed } from './report'
 import { cli, sdk } from './sections/agents'
@@ -23,6 +24,8 @@ if (!(scale > 0) || positionals.some((name) => !Object.hasOwn(SECTIONS, name))) 
   process.exit(2)
 }
 
+// The relay is held against this process's rate of signature checks, so both get the same setting.
+speedUpSignatures()
 const bench = new Bench(scale)
 let hasFailed = false
 for (const [name, section] of Object.entries(SECTIONS)) {
