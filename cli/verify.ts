@@ -57,7 +57,7 @@ function progressMeter(totalBytes: number): { show(bytes: number, summary: Summa
 /** Prints each fault and a summary. The exit code is 0 for an intact archive, and 1 for anything else. */
 export async function runVerify(file: string): Promise<number> {
   speedUpSignatures()
-  const pool = new WorkerPool<Uint8Array, CheckedBlock>(join(__dirname, 'verify-worker.cjs'))
+  const pool = new WorkerPool<Uint8Array, CheckedBlock>(join(__dirname, 'archive-worker.cjs'))
   try {
     const handle = await open(file)
     const meter = progressMeter((await handle.stat()).size)

@@ -27,6 +27,7 @@ export type ConsoleSetup = {
   store: Store
   transport: Transport
   threads: CheckThreads
+  archiveThreads: EngineContext['archiveThreads']
   publish: Publish
   onFailure(error: unknown): void
 }
@@ -34,6 +35,10 @@ export type ConsoleSetup = {
 const FOLDS_PER_TURN = 200
 /** Enough of one sender's latest acceptances to find its current prompt while the rest are still being folded. */
 const FOLDS_PER_REVIEW = 20
+/** Folding that the last run left undone waits until the window has been drawn. */
+const FIRST_SCREEN_MS = 500
+/** After a long sync, "Up to date" goes out before the folding begins. */
+const STATUS_FIRST_MS = 60
 const LONGEST_TIMER_MS = 3_600_000
 const RETRY_WRITE_MS = 5000
 
@@ -52,12 +57,14 @@ export class OwnerConsole {
   readonly #courier: Courier
   readonly #arrivals: Arrivals
   #hasDataChanged = true
+  #wasVerified = false
+  #refusals = 0
   #revision = 0
   #expiry?: ReturnType<typeof setTimeout>
   #folding?: ReturnType<typeof setTimeout>
 
   constructor(readonly setup: ConsoleSetup) {
-    const { store, transport, threads, publish, onFailure } = setup
+    const { store, transport, threads, archiveThreads, publish, onFailure } = setup
     const { signal } = this.#stopping
     const onChange = (): void => this.#changed(false)
     const outbox = new Outbox(store, () => this.#changed(true))
@@ -67,9 +74,10 @@ export class OwnerConsole {
     const onProgress = (stored: Stored): void => {
       this.#changed(stored !== 'nothing')
       if (stored === 'urgent') this.#pacer.request(false)
-      this.#fold()
+      if (stored === 'history' && intake.isIdle) this.#foldAfter(STATUS_FIRST_MS)
+      else this.#fold()
     }
-    const intake = (this.#intake = new Intake(store, new Filing(store, strangers), threads, signal, {
+    const intake: Intake = (this.#intake = new Intake(store, new Filing(store, strangers), threads, signal, {
       onProgress,
       onFailure,
     }))
@@ -91,7 +99,7 @@ export class OwnerConsole {
       (arrivals) => publish('arrivals', arrivals),
     )
     this.context = {
-      ...{ store, publish, transport, signal, intake, verified, onFailure },
+      ...{ store, publish, transport, signal, intake, archiveThreads, verified, onFailure },
       roster: () => rosters.signed,
       relayUrls: () => relays.urls,
       connection: (url) => relays.live(url)?.connection,
@@ -102,15 +110,15 @@ export class OwnerConsole {
   /** Publishes the queue as it was stored. It throws if that cannot be read. */
   start(): void {
     this.#refresh()
-    this.#fold()
+    const { configurations, relays } = this.setup.store
+    if (configurations.isBehind) this.#foldAfter(FIRST_SCREEN_MS)
+    if (!relays.hasAny) this.#intake.warmUp()
   }
 
   readonly calls: Handlers<InboxCalls> = {
     review: (choice) => {
-      const { drafts, configurations } = this.setup.store
-      const sender = drafts.get(choice.id)?.agent
-      const folded = sender && saving('', () => configurations.catchUp(FOLDS_PER_REVIEW, sender))
-      if (folded && folded.ok && folded.value) this.#changed(true)
+      const sender = this.setup.store.drafts.get(choice.id)?.agent
+      if (sender) this.#foldSome(FOLDS_PER_REVIEW, sender)
       return examine(this.#inbox, choice, !this.#isVerified)?.review ?? null
     },
     decide: (request) => this.#shown(decide(this.#inbox, request)),
@@ -171,15 +179,24 @@ export class OwnerConsole {
   /** Decrypting old acceptances waits until every signature is checked, and takes turns with the window's calls. */
   #fold(): void {
     if (this.#folding || !this.#intake.isIdle) return
+    if (!this.setup.store.configurations.isBehind) return
+    this.#foldAfter(this.#foldSome(FOLDS_PER_TURN) ? 0 : RETRY_WRITE_MS)
+  }
+
+  /** False when nothing was left to fold, or the disk would not take it. */
+  #foldSome(most: number, sender?: string): boolean {
     const { store } = this.setup
-    const again = (ms: number): void => {
-      this.#folding = setTimeout(() => ((this.#folding = undefined), this.#guarded(() => this.#fold())), ms)
-    }
-    if (!store.configurations.isBehind) return
-    if (!saving('', () => store.writeReplaceable(() => store.configurations.catchUp(FOLDS_PER_TURN))).ok)
-      return again(RETRY_WRITE_MS)
-    this.#changed(true)
-    again(0)
+    if (!store.configurations.isBehind) return false
+    const folded = saving('', () => store.writeReplaceable(() => store.configurations.catchUp(most, sender)))
+    if (folded.ok && folded.value) this.#changed(true)
+    return folded.ok && folded.value
+  }
+
+  #foldAfter(ms: number): void {
+    this.#folding ??= setTimeout(() => {
+      this.#folding = undefined
+      this.#guarded(() => this.#fold())
+    }, ms)
   }
 
   #refresh(): void {
@@ -205,9 +222,6 @@ export class OwnerConsole {
     this.#arrivals.consider()
     for (const listener of this.#listeners) listener()
   }
-
-  #wasVerified = false
-  #refusals = 0
 
   #publishIfNew<Name extends keyof InboxTopics>(name: Name, value: InboxTopics[Name]): void {
     const text = JSON.stringify(value)

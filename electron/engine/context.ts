@@ -1,7 +1,9 @@
+import type { CheckedBlock } from '../../shared/archive/lines'
 import type { Handlers } from '../../shared/ipc'
 import type { RelayConnection } from '../../shared/nostr/connection'
 import type { Transport } from '../../shared/nostr/transport'
 import type { Roster } from '../../shared/review/roster'
+import type { JobRunner } from '../../shared/threads/worker-pool'
 import type { Store } from '../store/store'
 import type { Intake } from '../sync/intake'
 import type { Publish } from './contract'
@@ -16,6 +18,7 @@ export type EngineContext = {
   signal: AbortSignal
   /** The one way in for drafts, resolutions, deletions and Buzz records. An archive's source has a null `url`. */
   intake: Pick<Intake, 'add' | 'room' | 'idle' | 'hold'>
+  archiveThreads: JobRunner<Uint8Array, CheckedBlock>
   roster(): Roster
   /** The relays that the owner chose. */
   relayUrls(): string[]

@@ -12,11 +12,13 @@ import { isDamaged, salvage, setAside } from '../store/damage'
 import { Store } from '../store/store'
 import type { CheckThreads } from '../sync/check'
 import { OwnerConsole } from './console'
+import type { EngineContext } from './context'
 import type { ControlCalls, EngineCalls, FeatureCalls, Publish, RelayChoice } from './contract'
 
 export type EngineSetup = {
   transport: Transport
   threadsFor(owner: Identity): CheckThreads
+  archiveThreads: EngineContext['archiveThreads']
   publish: Publish
   /** For an error that the engine cannot recover from. */
   onCrash(error: unknown): void
@@ -85,14 +87,14 @@ export class Engine {
   }
 
   #start(path: string, owner: Identity): void {
-    const { transport, publish, threadsFor } = this.setup
+    const { transport, publish, threadsFor, archiveThreads } = this.setup
     const store = new Store(path, owner)
     let console: OwnerConsole | undefined
     try {
       const onFailure = (error: unknown): void => {
         if (this.#open?.console === console) this.#recover(this.#open, error)
       }
-      console = new OwnerConsole({ store, transport, publish, threads: threadsFor(owner), onFailure })
+      console = new OwnerConsole({ store, transport, publish, threads: threadsFor(owner), archiveThreads, onFailure })
       console.start()
       this.#open = {
         path,

@@ -1,7 +1,7 @@
 import { open, type FileHandle } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { ARCHIVE_KIND, isSealed, unsealEvent } from '../../shared/archive/format'
-import { BLOCK_BYTES, checkBlock, textLines, wholeLines } from '../../shared/archive/lines'
+import { BLOCK_BYTES, textLines, wholeLines } from '../../shared/archive/lines'
 import { verifyArchive, type Fault } from '../../shared/archive/verify'
 import { conversationKey } from '../../shared/drafts/sealing'
 import type { HistoryTopics, Imported } from '../../shared/ipc/history'
@@ -32,15 +32,19 @@ async function* chunksOf(file: FileHandle, signal: AbortSignal): AsyncGenerator<
 async function check({ file, size, context, report }: Reading, signal: AbortSignal): Promise<Result<string[]>> {
   const hashes: string[] = []
   const faults: Fault[] = []
-  const run = async (block: Uint8Array) => (hashes.push(sha256Hex(block)), checkBlock(block))
+  const threads = context.archiveThreads
+  function run(block: Uint8Array): ReturnType<typeof threads.run> {
+    hashes.push(sha256Hex(block))
+    return threads.run(block)
+  }
   const summary = await verifyArchive(
     chunksOf(file, signal),
-    { capacity: 0, run },
+    { capacity: threads.capacity, run },
     {
       onFault: (fault) => faults.length < FAULTS_NAMED && faults.push(fault),
       onProgress: (done) => report({ step: 'checking', done, total: size }),
     },
-  )
+  ).finally(() => threads.release())
   const { pubkey } = context.store.owner
   if (summary.owner && summary.owner !== pubkey)
     return fail(

@@ -6,6 +6,9 @@ import type { TopicBoard } from '../ipc/topics'
 import { bundlePath } from './bundle'
 import { log, logError } from './log'
 
+/** The stored queue is drawn before connecting takes its share of the cores. */
+const FIRST_SCREEN_MS = 200
+
 type Listeners = {
   arrivals(arrivals: EngineSignals['arrivals']): void
   notice(text: string): void
@@ -36,7 +39,7 @@ export class EngineKeeper {
     const opened = await this.#host.call('open', { folder: this.folder, secretKey })
     if (!opened.ok) return opened
     this.#isOpen = true
-    if (this.#relays) this.setRelays(this.#relays)
+    setTimeout(() => this.#relays && this.setRelays(this.#relays), this.#relays?.urls.length ? FIRST_SCREEN_MS : 0)
     return ok(null)
   }
 

@@ -18,6 +18,11 @@ export class Relays {
     this.#ids.clear()
   }
 
+  /** False until a first sync. */
+  get hasAny(): boolean {
+    return this.db.get('SELECT 1 FROM relays') !== undefined
+  }
+
   idOf(url: string): number {
     return remembered(
       this.#ids,

@@ -26,6 +26,7 @@ const MOST_EVENTS_WAITING = 40_000
 const LONGEST_HOLD_MS = 2000
 const RETRY_WRITE_MS = 5000
 const KEEP_THREADS_MS = 1000
+const KEEP_WARM_MS = 30_000
 
 /** Takes events from any source, has them checked, and stores them in the order in which their checks began. */
 export class Intake {
@@ -94,6 +95,13 @@ export class Intake {
     return release
   }
 
+  /** Starts a thread for a download that is likely to come. */
+  warmUp(): void {
+    // A thread that fails here fails its first real job too, and that is reported.
+    this.threads.run({ events: [], onlyIfAttested: [], keys: {} }).catch(() => {})
+    this.#restAfter(KEEP_WARM_MS)
+  }
+
   add(raw: unknown, source: Source): void {
     const parsed = parseEvent(raw)
     if (!parsed.ok) return this.#addMalformed(raw, source, parsed.error)
@@ -144,13 +152,16 @@ export class Intake {
     }
     this.#latch.poke()
     if (this.#backlog.hasPlanned && this.#checkingCount === 0) this.#soon()
-    clearTimeout(this.#rest)
-    if (this.isIdle) this.#rest = setTimeout(() => this.isIdle && this.#letGo(), KEEP_THREADS_MS)
+    if (this.isIdle && this.progress.checked > 0) this.#restAfter(KEEP_THREADS_MS)
   }
 
-  #letGo(): void {
-    this.threads.release()
-    this.store.rest()
+  #restAfter(ms: number): void {
+    clearTimeout(this.#rest)
+    this.#rest = setTimeout(() => {
+      if (!this.isIdle) return
+      this.threads.release()
+      this.store.rest()
+    }, ms)
   }
 
   #keepIfWanted(arrival: Arrival): boolean {

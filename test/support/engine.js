@@ -5,15 +5,16 @@ import { join } from 'node:path'
 import { expect, onTestFinished, vi } from 'vitest'
 import { Engine } from '../../electron/engine/engine'
 import { createChecker } from '../../electron/sync/check'
+import { checkBlock } from '../../shared/archive/lines'
 import { network } from '../../shared/nostr/network'
 
 export const eventually = (probe) => expect.poll(probe, { timeout: 40_000, interval: 20 })
 
-function checksOnThisThread(owner) {
-  const check = createChecker(owner)
-  const run = (job) => new Promise((resolve) => setTimeout(() => resolve(check(job))))
-  return { capacity: 2, run, release() {} }
-}
+const onThisThread = (work) => ({
+  capacity: 2,
+  run: (job) => new Promise((resolve) => setTimeout(() => resolve(work(job)))),
+  release() {},
+})
 
 export class TestConsole {
   folder = mkdtempSync(join(tmpdir(), 'countersign-engine-'))
@@ -36,7 +37,11 @@ export class TestConsole {
       this.published.push({ name, value: this.latest[name] })
     }
     const onCrash = (error) => this.crashes.push(error)
-    this.engine = new Engine({ transport: this.transport, threadsFor: checksOnThisThread, publish, onCrash })
+    const threads = {
+      threadsFor: (owner) => onThisThread(createChecker(owner)),
+      archiveThreads: onThisThread(checkBlock),
+    }
+    this.engine = new Engine({ transport: this.transport, ...threads, publish, onCrash })
     const opened = await this.call('open', { folder: this.folder, secretKey: this.owner.secretKey.slice() })
     await this.call('setRelays', { urls: this.urls })
     return opened

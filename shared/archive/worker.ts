@@ -1,0 +1,4 @@
+import { checkBlock } from './lines'
+import { serveJobs } from '../threads/worker-pool'
+
+serveJobs(checkBlock)
