@@ -74,7 +74,7 @@ export class OwnerConsole {
     const onProgress = (stored: Stored): void => {
       this.#changed(stored !== 'nothing')
       if (stored === 'urgent') this.#pacer.request(false)
-      if (stored === 'history' && intake.isIdle) this.#foldAfter(STATUS_FIRST_MS)
+      if (intake.isIdle && intake.progress.checked > FOLDS_PER_TURN) this.#foldAfter(STATUS_FIRST_MS)
       else this.#fold()
     }
     const intake: Intake = (this.#intake = new Intake(store, new Filing(store, strangers), threads, signal, {

@@ -79,10 +79,12 @@ test('a newer format is refused, and the file is left untouched', async () => {
   expect(readFileSync(opened.databasePath).equals(before)).toBe(true)
 })
 
+const LONGER_THAN_A_PAGE = 'long '.repeat(3900)
+
 test('on a full disk no decision shows as saved, and new drafts wait until there is room', async () => {
   const { fern, relay, openWith } = await newWorld()
   const reads = vi.spyOn(Database.prototype, 'statement')
-  const draft = fern.draft({ displayName: 'Fern', systemPrompt: 'long '.repeat(3000) })
+  const draft = fern.draft({ displayName: 'Fern', systemPrompt: LONGER_THAN_A_PAGE })
   const opened = await openWith(draft)
   const { sqlite } = reads.mock.contexts.at(-1)
   reads.mockRestore()
@@ -91,7 +93,7 @@ test('on a full disk no decision shows as saved, and new drafts wait until there
 
   expect((await opened.decide(draft, 'accepted')).error).toMatch(/not saved: the disk is full/)
   expect([opened.pendingIds(), opened.latest.decisions]).toEqual([[draft.id], []])
-  const arrived = fern.draft({ displayName: 'Later', systemPrompt: 'long '.repeat(3000) })
+  const arrived = fern.draft({ displayName: 'Later', systemPrompt: LONGER_THAN_A_PAGE })
   relay.deliver(arrived)
   await eventually(() => [opened.latest.sync.phase, opened.latest.sync.relays[0].problem?.fault]).toEqual([
     'problem',

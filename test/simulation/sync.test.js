@@ -13,7 +13,7 @@ const SEED = Number(process.env.SIMULATION_SEED ?? 44300)
 // Event ids set the order within a second, so keys, request ids and nonces are all fixed by the schedule.
 const identity = (byte) => identityOf(new Uint8Array(32).fill(byte))
 const owner = identity(1)
-const agents = [newAgent(owner, identity(2)), newAgent(owner, identity(3))]
+const agents = [2, 3].map((byte) => newAgent(owner, { identity: identity(byte) }))
 
 const either = fc.constantFrom(0, 1)
 const step = (name, weight, fields) => ({ weight, arbitrary: fc.record({ name: fc.constant(name), ...fields }) })

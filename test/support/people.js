@@ -11,7 +11,7 @@ export const CHANNEL_ID = '6d1f0a52-93c4-4b7e-8a15-2c70e9b4d3f8'
 
 export const newOwner = generateIdentity
 
-export function newAgent(owner, identity = generateIdentity()) {
+export function newAgent(owner, { identity = generateIdentity() } = {}) {
   const key = conversationKey(identity, owner.pubkey)
   const authTag = attest(owner, identity.pubkey)
   const tags = envelopeTags({ owner: owner.pubkey, agent: identity.pubkey })

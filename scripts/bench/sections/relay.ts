@@ -18,7 +18,7 @@ async function timeWrites({ report, scaled }: Bench, url: string): Promise<void>
     { length: CONNECTIONS },
     (_, index) => new Author(owner, newKeys(owner, `Writer ${index}`)),
   )
-  const batches = authors.map((author) => Array.from({ length: scaled(160, 10) }, () => author.update(prompt).event))
+  const batches = authors.map((author) => Array.from({ length: scaled(400, 10) }, () => author.update(prompt).event))
   const events = batches.flat()
   const checkMs = await timed(() => assert.ok(events.every((event) => verifyEvent(event).ok)))
 
