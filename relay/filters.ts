@@ -22,6 +22,7 @@ export const AUTHOR = '@'
 
 /** Authors and tag values share one index, each behind a one-character prefix. */
 export const term = (name: string, value: string): string => name + value
+export const valueOf = (prefixed: string): string => prefixed.slice(1)
 
 export function termsOf(event: NostrEvent): Set<string> {
   const terms = new Set([term(AUTHOR, event.pubkey)])

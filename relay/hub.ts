@@ -51,7 +51,8 @@ export class Hub {
     const problem = admissionProblem(event, sender, this.store, this.limits)
     if (problem) return fail(problem)
     return new Promise((settle) => {
-      if (this.#writes.push({ event, settle }) === 1) setImmediate(() => this.commit())
+      // One more turn reads the sockets first, so that their signatures are checked while this commit waits for the disk.
+      if (this.#writes.push({ event, settle }) === 1) setImmediate(() => setImmediate(() => this.commit()))
     })
   }
 

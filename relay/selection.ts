@@ -1,5 +1,5 @@
 import { nowSeconds } from '../shared/time'
-import { AUTHOR, term, type Query } from './filters'
+import { AUTHOR, term, valueOf, type Query } from './filters'
 import { ADDRESSED_KINDS, CARRIED_KINDS, PERSONA_KIND } from './kinds'
 
 /** The `FROM` and `WHERE` of a statement whose rows, `hit`, are what a reader may see of one filter. */
@@ -12,12 +12,13 @@ const LIST = '(SELECT value FROM json_each(?))'
 const SAME_EVENT = 'kind = hit.kind AND created_at = hit.created_at AND id = hit.id'
 
 // Not EXISTS: SQLite turns that into a join, and then no longer stops at the end of a page.
-const HOLDS_ONE = `(SELECT 1 FROM postings WHERE term IN ${LIST} AND ${SAME_EVENT}) IS NOT NULL`
-const AMONG_HOLDERS = `+hit.seq IN (SELECT seq FROM postings WHERE term IN ${LIST})`
+const HOLDS_ONE = `(SELECT 1 FROM postings WHERE name = ? AND value IN ${LIST} AND ${SAME_EVENT}) IS NOT NULL`
+const AMONG_HOLDERS = `+hit.seq IN (SELECT seq FROM postings WHERE name = ? AND value IN ${LIST})`
 /** A longer list is resolved once, where probing would cost its length for every row. */
 const MOST_PROBES = 8
 
 const asJson = (values: Iterable<string | number>): string => JSON.stringify([...values])
+const valuesIn = (terms: Set<string>): string => asJson([...terms].map(valueOf))
 
 /** An `e`, `a` or `d` value names a handful of events, an author more, and an owner's `p` all of their drafts. */
 const breadth = (name: string): number => (name === 'p' ? 3 : name === 'h' ? 2 : name === AUTHOR ? 1 : 0)
@@ -34,21 +35,21 @@ export function select(query: Query, reader: string): Selection {
   const groups = [...query.terms].sort(([a], [b]) => breadth(a) - breadth(b))
   const [leadName, lead] = (query.ids ? undefined : groups.shift()) ?? [ANY, new Set([ANY])]
   if (query.ids) where('hit.id IN (SELECT unhex(value) FROM json_each(?))', asJson(query.ids))
-  else where(`hit.term IN ${LIST}`, asJson(lead))
+  else where(`hit.name = ? AND hit.value IN ${LIST}`, leadName, valuesIn(lead))
 
   const kinds = CARRIED_KINDS.filter((kind) => query.kinds?.has(kind) ?? true)
   where(`hit.kind IN ${LIST}`, asJson(kinds))
   where('hit.created_at BETWEEN ? AND ?', query.since, query.until)
   where('(hit.hidden_at IS NULL OR hit.hidden_at > ?)', nowSeconds())
   if (query.beforeId) where('(hit.created_at < ? OR hit.id > unhex(?))', query.until, query.beforeId)
-  for (const [, terms] of groups) where(terms.size > MOST_PROBES ? AMONG_HOLDERS : HOLDS_ONE, asJson(terms))
+  for (const [name, terms] of groups) where(terms.size > MOST_PROBES ? AMONG_HOLDERS : HOLDS_ONE, name, valuesIn(terms))
 
   const asRecipient = term('p', reader)
   const isOwnMail = lead.size === 1 && lead.has(asRecipient) && kinds.every((kind) => ADDRESSED_KINDS.includes(kind))
   if (!isOwnMail) {
-    const entitling = `iif(hit.kind = ${PERSONA_KIND}, ?, ?)`
-    const isEntitled = `EXISTS (SELECT 1 FROM postings WHERE term = ${entitling} AND ${SAME_EVENT})`
-    where(`(hit.is_public OR ${isEntitled})`, term(AUTHOR, reader), asRecipient)
+    const entitling = `iif(hit.kind = ${PERSONA_KIND}, '${AUTHOR}', 'p')`
+    const isEntitled = `EXISTS (SELECT 1 FROM postings WHERE value = ? AND name = ${entitling} AND ${SAME_EVENT})`
+    where(`(hit.is_public OR ${isEntitled})`, reader)
   }
 
   const sql = `FROM ${query.ids ? 'events' : 'postings'} AS hit WHERE ${conditions.join(' AND ')}`

@@ -7,7 +7,7 @@ type Claim = Pick<NostrEvent, 'id' | 'pubkey' | 'sig'>
 type Check = { claim: Claim; settle(isSigned: boolean): void }
 
 /** Small enough that the first events of a burst are being stored while the last are still being checked. */
-const CLAIMS_PER_JOB = 16
+const CLAIMS_PER_JOB = 10
 /** Fewer at once are checked on the spot, so that a quiet relay never starts a thread. */
 const BURST = 4
 
@@ -22,7 +22,7 @@ export class SignatureChecks {
   #lastJob: Promise<void> = Promise.resolve()
 
   constructor(workerScript?: string) {
-    this.#pool = workerScript === undefined ? undefined : new WorkerPool(workerScript)
+    this.#pool = workerScript === undefined ? undefined : new WorkerPool(workerScript, undefined, 1)
   }
 
   isSigned({ id, pubkey, sig }: Claim): Promise<boolean> {

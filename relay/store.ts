@@ -4,11 +4,12 @@ import { DRAFT_KIND, RESOLUTION_KIND } from '../shared/drafts/envelope'
 import { expiryOf, newestFirst, tagValue, tagValues, type NostrEvent } from '../shared/nostr/event'
 import { Database } from '../shared/sqlite/database'
 import { nowSeconds } from '../shared/time'
-import { term, termsOf, type Query } from './filters'
+import { termsOf, valueOf, type Query } from './filters'
 import { ADDRESSED_KINDS, addressOf, isPublic } from './kinds'
 import { ANY, select } from './selection'
 
 // `postings` repeats what a filter tests, so that paging and counting never touch the large rows of `events`.
+// A term's name comes last in its key: a key that is both author and recipient then costs a commit one page, not two.
 const MIGRATIONS = [
   `CREATE TABLE events (
      seq INTEGER PRIMARY KEY AUTOINCREMENT, id BLOB NOT NULL UNIQUE, kind INTEGER NOT NULL, created_at INTEGER NOT NULL,
@@ -17,8 +18,8 @@ const MIGRATIONS = [
    CREATE UNIQUE INDEX events_by_address ON events (address) WHERE address IS NOT NULL;
    CREATE INDEX events_by_hiding ON events (hidden_at) WHERE hidden_at IS NOT NULL;
    CREATE TABLE postings (
-     term TEXT, kind INTEGER, created_at INTEGER, id BLOB, seq INTEGER NOT NULL, is_public INTEGER NOT NULL,
-     hidden_at INTEGER, PRIMARY KEY (term, kind, created_at DESC, id)
+     value TEXT, name TEXT, kind INTEGER, created_at INTEGER, id BLOB, seq INTEGER NOT NULL,
+     is_public INTEGER NOT NULL, hidden_at INTEGER, PRIMARY KEY (value, kind, created_at DESC, id, name)
    ) STRICT, WITHOUT ROWID;
    CREATE TABLE tombstones (target TEXT PRIMARY KEY, up_to INTEGER NOT NULL) STRICT, WITHOUT ROWID;
    CREATE TABLE owners (agent TEXT PRIMARY KEY, owner TEXT NOT NULL) STRICT, WITHOUT ROWID`,
@@ -27,11 +28,12 @@ const MIGRATIONS = [
 /** An owner who decided just before a draft lapsed may be offline for this long before the answer arrives. */
 const HIDDEN_KEPT_SECONDS = 30 * 86_400
 
-const POSTING = 'term = ? AND kind = ? AND created_at = ? AND id = unhex(?)'
+const POSTING = 'value = ? AND name = ? AND kind = ? AND created_at = ? AND id = unhex(?)'
 
-function indexedTerms(event: NostrEvent): Set<string> {
+function indexedTerms(event: NostrEvent): [value: string, name: string][] {
   const terms = termsOf(event)
-  return ADDRESSED_KINDS.includes(event.kind) ? terms : terms.add(ANY)
+  if (!ADDRESSED_KINDS.includes(event.kind)) terms.add(ANY)
+  return [...terms].map((each) => [valueOf(each), each.charAt(0)])
 }
 
 const isSamePair = (a: NostrEvent, b: NostrEvent): boolean =>
@@ -40,6 +42,8 @@ const isSamePair = (a: NostrEvent, b: NostrEvent): boolean =>
 /** The relay's events and its record of who owns which agent. Nothing here judges an event: callers do. */
 export class EventStore {
   readonly #database: Database
+  /** An agent's owner never changes, and every draft asks for it. */
+  readonly #owners = new Map<string, string>()
 
   constructor(folder: string) {
     mkdirSync(folder, { recursive: true, mode: 0o700 })
@@ -52,7 +56,10 @@ export class EventStore {
   }
 
   ownerOf(agent: string): string | undefined {
-    return this.#database.get<{ owner: string }>('SELECT owner FROM owners WHERE agent = ?', agent)?.owner
+    const sql = 'SELECT owner FROM owners WHERE agent = ?'
+    const owner = this.#owners.get(agent) ?? this.#database.get<{ owner: string }>(sql, agent)?.owner
+    if (owner) this.#owners.set(agent, owner)
+    return owner
   }
 
   /** The first owner stays. */
@@ -84,15 +91,15 @@ export class EventStore {
     const insert = 'INSERT OR IGNORE INTO events VALUES (NULL, unhex(?), ?, ?, ?, ?, ?, ?)'
     const { changes, lastInsertRowid } = this.#database.run(insert, id, kind, created_at, ...visibility, address, json)
     if (changes === 0) return undefined
-    const post = this.#database.statement('INSERT INTO postings VALUES (?, ?, ?, unhex(?), ?, ?, ?)')
-    for (const each of indexedTerms(event)) post.run(each, kind, created_at, id, lastInsertRowid, ...visibility)
+    const post = this.#database.statement('INSERT INTO postings VALUES (?, ?, ?, ?, unhex(?), ?, ?, ?)')
+    for (const each of indexedTerms(event)) post.run(...each, kind, created_at, id, lastInsertRowid, ...visibility)
     if (kind === RESOLUTION_KIND) this.#keepDraftOf(event)
     return json
   }
 
   isAnswered(draft: NostrEvent): boolean {
-    const naming = `seq IN (SELECT seq FROM postings WHERE term = ? AND kind = ${RESOLUTION_KIND})`
-    return this.#events(naming, term('e', draft.id)).some((resolution) => isSamePair(draft, resolution))
+    const naming = `seq IN (SELECT seq FROM postings WHERE value = ? AND name = 'e' AND kind = ${RESOLUTION_KIND})`
+    return this.#events(naming, draft.id).some((resolution) => isSamePair(draft, resolution))
   }
 
   /** A pending draft is only hidden, since the owner's answer may already be on its way. */
@@ -167,13 +174,13 @@ export class EventStore {
     const { id, kind, created_at } = event
     this.#database.run('UPDATE events SET hidden_at = ? WHERE id = unhex(?)', time, id)
     for (const each of indexedTerms(event))
-      this.#database.run(`UPDATE postings SET hidden_at = ? WHERE ${POSTING}`, time, each, kind, created_at, id)
+      this.#database.run(`UPDATE postings SET hidden_at = ? WHERE ${POSTING}`, time, ...each, kind, created_at, id)
   }
 
   #remove(event: NostrEvent): void {
     const { id, kind, created_at } = event
     this.#database.run('DELETE FROM events WHERE id = unhex(?)', id)
     for (const each of indexedTerms(event))
-      this.#database.run(`DELETE FROM postings WHERE ${POSTING}`, each, kind, created_at, id)
+      this.#database.run(`DELETE FROM postings WHERE ${POSTING}`, ...each, kind, created_at, id)
   }
 }

@@ -17,14 +17,19 @@ const resourceLimits = { maxYoungGenerationSizeMb: 6 }
 
 /** Threads start on demand. `script` calls `serveJobs`. */
 export class WorkerPool<Job, Answer> implements JobRunner<Job, Answer> {
-  readonly size = Math.min(availableParallelism(), MOST_THREADS)
-  readonly capacity = this.size * 3
+  readonly size: number
+  readonly capacity: number
   #threads: Thread<Answer>[] = []
 
+  /** `spareCores` are left to a caller that is busy itself. */
   constructor(
     readonly script: string,
     readonly workerData?: unknown,
-  ) {}
+    spareCores = 0,
+  ) {
+    this.size = Math.max(1, Math.min(availableParallelism() - spareCores, MOST_THREADS))
+    this.capacity = this.size * 3
+  }
 
   run(job: Job): Promise<Answer> {
     const [quietest] = this.#threads.toSorted((a, b) => a.waiting.length - b.waiting.length)
