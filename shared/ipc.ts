@@ -18,7 +18,10 @@ export type Handlers<Map> = {
   [Name in keyof Map]: (args: ArgsOf<Map[Name]>) => ResultOf<Map[Name]> | Promise<ResultOf<Map[Name]>>
 }
 
-/** `window.countersign`. `watch` calls the listener with the latest value, then with each change, until stopped. */
+/**
+ * `window.countersign`. `watch` calls the listener with the latest value, then with each change, until stopped. Values
+ * come as JSON: Electron copies an object into the page field by field, which for a long queue takes several frames.
+ */
 export type Bridge = Remote<Calls> & {
-  watch<Name extends keyof Topics>(topic: Name, listener: (value: Topics[Name]) => void): () => void
+  watch(topic: keyof Topics, listener: (json: string) => void): () => void
 }

@@ -3,6 +3,6 @@ export const HELLO_CHANNEL = 'hello'
 export const CALL_CHANNEL = 'call'
 export const TOPIC_CHANNEL = 'topic'
 
-export type Hello = { calls: string[]; topics: [name: string, value: unknown][] }
+export type Hello = { calls: string[]; topics: [name: string, json: string][] }
 /** Electron would log a thrown error and wrap its message, so a failure travels as a value. */
 export type Answer = { result: unknown } | { error: string }

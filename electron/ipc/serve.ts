@@ -36,7 +36,7 @@ export function serve({ window, topics, handlers, callEngine }: Served): void {
 
   function deliver(name: string, value: unknown): void {
     if (!window.current || window.current !== listeningWindow) return
-    window.current.webContents.send(TOPIC_CHANNEL, name, value)
+    window.current.webContents.send(TOPIC_CHANNEL, name, JSON.stringify(value))
     // A place to go to is news once: a later window must not go there again.
     topics.forget('navigate')
   }
@@ -44,7 +44,8 @@ export function serve({ window, topics, handlers, callEngine }: Served): void {
   ipcMain.on(HELLO_CHANNEL, (event) => {
     if (!isOurPage(event.senderFrame)) return void (event.returnValue = { calls: [], topics: [] } satisfies Hello)
     listeningWindow = window.current
-    event.returnValue = { calls: Object.keys(guards), topics: topics.entries() } satisfies Hello
+    const soFar: Hello['topics'] = topics.entries().map(([name, value]) => [name, JSON.stringify(value)])
+    event.returnValue = { calls: Object.keys(guards), topics: soFar } satisfies Hello
     topics.forget('navigate')
   })
 

@@ -4,9 +4,8 @@ import { lazily } from '../components/lazily'
 import { UndoToast } from '../decisions/UndoToast'
 import { SessionNotices } from '../setup/SessionNotices'
 import { useShortcuts } from '../shortcuts/shortcuts'
-import { bridge } from '../state/bridge'
 import { navigate, usePlace } from '../state/navigation'
-import { useTopic } from '../state/topics'
+import { useTopic, watchTopic } from '../state/topics'
 import { ErrorBoundary } from './ErrorBoundary'
 import { SCREEN_ORDER, SCREENS } from './screens'
 import { Sidebar } from './Sidebar'
@@ -30,7 +29,7 @@ export function Frame() {
   const adding = useAddAgent()
   const { Component } = SCREENS[screen]
 
-  useEffect(() => bridge.watch('navigate', (place) => place && navigate(place)), [])
+  useEffect(() => watchTopic('navigate', (place) => place && navigate(place)), [])
   useShortcuts('Go to', [
     ...SCREEN_ORDER.map((each, index) => ({
       key: String(index + 1),

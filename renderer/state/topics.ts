@@ -5,11 +5,15 @@ import { bridge } from './bridge'
 const useTopics = create<Partial<Topics>>(() => ({}))
 const watched = new Set<keyof Topics>()
 
+/** Gives the function that stops watching. */
+export const watchTopic = <Name extends keyof Topics>(topic: Name, listener: (value: Topics[Name]) => void) =>
+  bridge.watch(topic, (json) => listener(JSON.parse(json) as Topics[Name]))
+
 /** A topic is watched from its first use on, so a screen that comes back has its value at once. */
 function ensureWatched(topic: keyof Topics): void {
   if (watched.has(topic)) return
   watched.add(topic)
-  bridge.watch(topic, (value) => useTopics.setState({ [topic]: value }))
+  watchTopic(topic, (value) => useTopics.setState({ [topic]: value }))
 }
 
 /** The topic's latest value, or undefined until the first one arrives. */

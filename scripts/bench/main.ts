@@ -3,6 +3,7 @@ import { speedUpSignatures } from '../../shared/nostr/signature-speed'
 import { Bench } from './bench'
 import { duration, timed } from './report'
 import { cli, sdk } from './sections/agents'
+import { commands } from './sections/commands'
 import { crowd } from './sections/crowd'
 import { history } from './sections/history'
 import { launch } from './sections/launch'
@@ -12,7 +13,7 @@ import { sync } from './sections/sync'
 import { tenfold } from './sections/tenfold'
 import { verify } from './sections/verify'
 
-const SECTIONS = { sync, launch, review, history, verify, cli, sdk, relay, tenfold, crowd }
+const SECTIONS = { sync, launch, review, history, commands, verify, cli, sdk, relay, tenfold, crowd }
 
 const { values, positionals } = parseArgs({
   options: { scale: { type: 'string', default: '1' } },

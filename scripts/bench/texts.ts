@@ -16,6 +16,15 @@ export function newPrompt(length: number): string {
   return text.slice(0, length).trimEnd()
 }
 
+/** Random ideographs, in sentences of 30 and paragraphs of 120. */
+export function chinesePrompt(length: number): string {
+  const character = (index: number): string =>
+    index % 120 === 0 ? '\n' : index % 30 === 29 ? '。' : String.fromCodePoint(0x4e00 + randomInt(2500))
+  return Array.from({ length }, (_, index) => character(index + 1))
+    .join('')
+    .trimEnd()
+}
+
 /** The prompt with some of its lines rewritten, and no longer than it was. */
 export function revised(prompt: string, lineCount: number): string {
   const lines = prompt.split('\n')

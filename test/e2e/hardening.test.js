@@ -50,7 +50,7 @@ test('the page is sandboxed, and has named calls but no Node', async () => {
 test('malformed calls are refused, and decide nothing', async () => {
   const outcomes = await app.page.evaluate(async () => {
     const { watch, ...calls } = window.countersign
-    const { rows } = await new Promise((resolve) => watch('queue', resolve))
+    const { rows } = JSON.parse(await new Promise((resolve) => watch('queue', resolve)))
     const draft = { id: rows[0].id, basis: rows[0].basis, older: [] }
     const decision = { verdict: 'declined', reason: '', confirmed: false, drafts: [draft] }
     const attempts = [

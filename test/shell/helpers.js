@@ -18,7 +18,9 @@ export const alertSaying = (app, text) => app.page.getByRole('alert').filter({ h
 export const clipboardText = (app) => app.electron.evaluate(({ clipboard }) => clipboard.readText())
 
 export const topic = (app, name) =>
-  app.page.evaluate((wanted) => new Promise((resolve) => window.countersign.watch(wanted, resolve)), name)
+  app.page
+    .evaluate((wanted) => new Promise((resolve) => window.countersign.watch(wanted, resolve)), name)
+    .then(JSON.parse)
 
 export const clickMenu = (app, id) =>
   app.electron.evaluate(({ Menu }, wanted) => void Menu.getApplicationMenu().getMenuItemById(wanted).click(), id)

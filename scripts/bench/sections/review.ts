@@ -7,12 +7,21 @@ import { oncePerFleet, type Bench } from '../bench'
 import type { Fleet } from '../fleet'
 import { duration, median, percentile, repeat } from '../report'
 import { press, queueRow, responseTime, sight, title, waitFor, watchFor } from '../screen'
-import { newPrompt, revised } from '../texts'
+import { chinesePrompt, newPrompt, revised } from '../texts'
 
 const DRAFTS = 40
 const REWRITES = 5
 /** A fast reader's pace, which leaves the window time to finish drawing what is out of view. */
 const BETWEEN_KEYS_MS = 150
+
+type Texts = { first(length: number): string; change(prompt: string): string }
+
+const rewritten = (first: Texts['first']): Texts => ({ first, change: ({ length }) => first(length) })
+const REWRITTEN = {
+  English: rewritten(newPrompt),
+  Unbroken: rewritten((length) => newPrompt(length).replaceAll('\n', ' ')),
+  Chinese: rewritten(chinesePrompt),
+}
 
 const REVIEW = '[aria-label="Draft review"]'
 
@@ -20,13 +29,13 @@ const REVIEW = '[aria-label="Draft review"]'
  * Sends drafts that each change the longest prompt allowed, and times J from one to the next. Each proposed prompt
  * begins with its agent's name, which tells whose diff is on screen.
  */
-async function walk(fleet: Fleet, app: ConsoleWindow, kind: string, count: number, change: (prompt: string) => string) {
+async function walk(fleet: Fleet, app: ConsoleWindow, kind: string, count: number, { first, change }: Texts) {
   const nameOf = (index: number): string => `${kind}${String(index).padStart(3, '0')}`
   const owner = await connect(fleet.relayUrl, fleet.owner)
   const newest = fleet.laterTime(count + 1)
   for (let index = 0; index <= count; index++) {
     const { author, connection } = await fleet.join(nameOf(index))
-    const prompt = newPrompt(FIELD_LIMITS.systemPrompt - 20)
+    const prompt = first(FIELD_LIMITS.systemPrompt - 20)
     const created = author.create(prompt, nowSeconds() - 600)
     await connection.publish(created.event)
     await owner.publish(author.answer(created, 'accepted'))
@@ -48,7 +57,10 @@ async function walk(fleet: Fleet, app: ConsoleWindow, kind: string, count: numbe
 /** At the 95th percentile. */
 export const nextDraftTime = oncePerFleet((fleet) =>
   fleet.withConsole(async (app) =>
-    percentile(await walk(fleet, app, 'Edited', DRAFTS, (prompt) => revised(prompt, 30)), 0.95),
+    percentile(
+      await walk(fleet, app, 'Edited', DRAFTS, { first: newPrompt, change: (prompt) => revised(prompt, 30) }),
+      0.95,
+    ),
   ),
 )
 
@@ -94,7 +106,9 @@ export async function review({ report, year }: Bench): Promise<void> {
     report.timing('Decline, until it is saved and Undo shows', fleet.label, await declineTime(fleet, app))
   })
   await fleet.withConsole(async (app) => {
-    const waits = await walk(fleet, app, 'Rewritten', REWRITES, ({ length }) => newPrompt(length))
-    report.timing('Next draft, wholly rewritten (slowest)', '20,000 characters', Math.max(...waits))
+    for (const [kind, texts] of Object.entries(REWRITTEN)) {
+      const waits = await walk(fleet, app, kind, REWRITES, texts)
+      report.timing('Next draft, wholly rewritten', `20,000 characters, ${kind}`, median(waits))
+    }
   })
 }
