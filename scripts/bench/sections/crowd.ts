@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { UNDO_MS } from '../../../electron/decisions/decision'
 import type { Bench } from '../bench'
 import { median, repeat, timed, whole } from '../report'
 import { goTo, press, queueRow, responseTime, sight, title, waitFor } from '../screen'
@@ -44,5 +45,14 @@ export async function crowd(bench: Bench): Promise<void> {
     await app.field('Search drafts').fill('')
     note('Live draft to its row, p95', await liveDraftTime(fleet, app))
     note('Open Agents', await responseTime(app, goTo(app, 'Agents'), sight('[aria-label=Agents] [role=option]')))
+
+    await goTo(app, 'Inbox')()
+    await responseTime(app, press(app, '*'), sight('[aria-label="Selected drafts"]'))
+    await waitFor(app, sight('button[aria-disabled=false]', 'Accept'))
+    const allSent = sight('.recent-decisions:not(:has(.badge:not([data-tone=success])))', 'Sent')
+    note(
+      'Accept all, from the end of the undo until all are sent',
+      (await responseTime(app, press(app, 'a'), allSent)) - UNDO_MS,
+    )
   })
 }
