@@ -30,6 +30,7 @@ export default defineConfig(
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
     },
   },
+  { files: ['**/*.{ts,tsx}'], rules: { 'no-sequences': ['error', { allowInParentheses: false }] } },
   // Functions that these files pass to the window run there.
   { files: ['test/**', 'scripts/bench/**'], languageOptions: { globals: globals.browser } },
   { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },

@@ -60,7 +60,10 @@ export async function* follow<T>(link: LinkOptions, following: Following<T>): As
     let bell = new AbortController()
     connection.signal.addEventListener('abort', () => bell.abort())
     const live = filters.map((filter) => ({ ...filter, limit: 0 }))
-    await connection.subscribe(live, (raw) => (onEvent(raw), bell.abort()))
+    await connection.subscribe(live, (raw) => {
+      onEvent(raw)
+      bell.abort()
+    })
     for (let isAfterGap = true; connection.isOpen; isAfterGap = false) {
       bell = new AbortController()
       const deadline = changesAtMs > Date.now() ? changesAtMs : Infinity
@@ -79,7 +82,10 @@ export async function* follow<T>(link: LinkOptions, following: Following<T>): As
   }
   const done = stayConnected({ ...link, transport: network, signal: ended.signal }, session, onDown)
     .done.catch((error: unknown) => (failure = { error }))
-    .finally(() => (end(), news.abort()))
+    .finally(() => {
+      end()
+      news.abort()
+    })
 
   try {
     while (!ended.signal.aborted) {

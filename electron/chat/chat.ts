@@ -4,13 +4,15 @@ import { canEncryptTo } from '../../shared/chat/gift-wrap'
 import { reachWith } from '../../shared/chat/relays'
 import { MANIFEST_KIND, scanInvocation, trimWhiteSpace } from '../../shared/commands'
 import type { Handlers } from '../../shared/ipc'
-import { conversationId, type ChatCalls, type ChatTopics } from '../../shared/ipc/chat'
+import { conversationId, type ChatCalls } from '../../shared/ipc/chat'
 import { parsePublicKey } from '../../shared/nostr/keys'
 import { isUnencryptedRemote, parseRelayUrl } from '../../shared/nostr/relay-url'
 import { fail, ok, type Result } from '../../shared/result'
 import { isWriteFailure } from '../../shared/sqlite/database'
 import { nowSeconds } from '../../shared/time'
+import { changesOnly } from '../engine/changes-only'
 import type { EngineContext } from '../engine/context'
+import type { Publish } from '../engine/contract'
 import { Pacer } from '../engine/pacer'
 import { Directory } from './directory'
 import { Listening } from './listening'
@@ -37,13 +39,14 @@ export class Chat {
   readonly #listening: Listening
   readonly #pacer = new Pacer(() => this.#guarded(() => this.#publish()))
   readonly #speakers = new Pacer(() => this.#guarded(() => this.#meetSpeakers()))
-  readonly #published = new Map<keyof ChatTopics, string>()
+  readonly #publishIfNew: Publish
   #shown?: { id: string | null; limit: number }
   #opening?: ReturnType<typeof setTimeout>
   #discoveries = 0
 
   constructor(readonly context: EngineContext) {
     const { store, transport, signal } = context
+    this.#publishIfNew = changesOnly(context.publish)
     const hooks = { onChange: this.#changed, onFailure: this.#failed }
     const dialling = { identity: store.owner, transport: paced(transport), signal }
     const reach = reachWith((url) => this.#listening.connection(url), dialling)
@@ -55,7 +58,11 @@ export class Chat {
       if (id === this.#shown?.id) this.#speakers.request(true)
     })
     this.#listening = new Listening(this.#rooms, receiver, { dialling, ...hooks })
-    signal.addEventListener('abort', () => (this.#pacer.stop(), this.#speakers.stop(), clearTimeout(this.#opening)))
+    signal.addEventListener('abort', () => {
+      this.#pacer.stop()
+      this.#speakers.stop()
+      clearTimeout(this.#opening)
+    })
     context
       .verified()
       .then(() => (this.#store.conversations().length > 0 ? this.#listen() : undefined))
@@ -113,7 +120,10 @@ export class Chat {
       this.#listening.opened = undefined
       this.#publish()
     },
-    markRead: ({ id }) => (this.#store.markRead(id), this.#changed()),
+    markRead: ({ id }) => {
+      this.#store.markRead(id)
+      this.#changed()
+    },
     sendMessage: ({ id, text, to }) => {
       const conversation = this.#find(id)
       const content = trimWhiteSpace(text)
@@ -190,7 +200,10 @@ export class Chat {
       this.#discoveries++
       void this.#discover()
         .catch(this.#failed)
-        .finally(() => (this.#discoveries--, this.#changed()))
+        .finally(() => {
+          this.#discoveries--
+          this.#changed()
+        })
     }, OPEN_AFTER_MS)
   }
 
@@ -223,12 +236,6 @@ export class Chat {
     const { bots, ...rest } = view
     this.#publishIfNew('conversationBots', { id: view.id, bots })
     this.#publishIfNew('conversation', { ...rest, isRefreshing })
-  }
-
-  #publishIfNew<Name extends keyof ChatTopics>(name: Name, value: ChatTopics[Name]): void {
-    const text = JSON.stringify(value)
-    if (text !== this.#published.get(name)) this.context.publish(name, value as never)
-    this.#published.set(name, text)
   }
 
   #guarded(work: () => void): void {

@@ -88,7 +88,10 @@ export class Sender {
       const again = this.#compose({ ...stored.message, tags: stored.message.tags.filter(([name]) => name !== 'ms') })
       if (isHeld === undefined || !again.ok) return this.#deliver(conversation, stored)
       const fresh = { ...stored, message: again.value, mayHaveArrived: false }
-      store.db.transaction(() => (store.discard(stored), store.save(fresh)))
+      store.db.transaction(() => {
+        store.discard(stored)
+        store.save(fresh)
+      })
       return this.#deliver(conversation, fresh)
     })
   }
@@ -175,6 +178,10 @@ export class Sender {
       this.reach(url, (connection) => connection.publish(list)),
     )
     for (const { url, error } of failures) if (error.fault === 'refused') this.listless.add(url)
-    if (answers.size > 0) store.db.transaction(() => (store.saveSetting('inboxListId', list.id), directory.add(list)))
+    if (answers.size > 0)
+      store.db.transaction(() => {
+        store.saveSetting('inboxListId', list.id)
+        directory.add(list)
+      })
   }
 }

@@ -167,7 +167,7 @@ export class Views {
       const why = relays.some((url) => listless.has(url))
         ? "Like Buzz's, this relay stores no inbox lists or command lists"
         : 'No inbox relays were found for this key'
-      const effect = `so messages go to ${hosts(relays)} and arrive only if it listens there`
+      const effect = `so messages go to ${hosts(relays)} and arrive only if the bot listens there`
       notices.push({ text: `${why}, ${effect}. Buzz's own agents read only channels.`, remedy: 'channel' })
     }
     const strict = relays.filter((url) => undated.has(url))

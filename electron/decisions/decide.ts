@@ -122,5 +122,8 @@ export function decide(inbox: Inbox, { verdict, reason, confirmed, drafts }: Dec
   })
   if (drafts.length === 1 && skipped[0]) return fail(skipped[0].why)
   if (decisions.size === 0) return ok({ batch: null, skipped })
-  return saving('The decision', () => (outbox.add([...decisions.values()]), { batch, skipped }))
+  return saving('The decision', () => {
+    outbox.add([...decisions.values()])
+    return { batch, skipped }
+  })
 }

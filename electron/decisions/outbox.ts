@@ -78,6 +78,9 @@ export class Outbox {
     )
     if (isTooLate) return fail('It is too late to undo: the decision has been sent.')
     if (decisions.length === 0) return fail('There is nothing to undo.')
-    return saving('The undo', () => (this.remove(decisions), decisions.map(({ draftId }) => draftId)))
+    return saving('The undo', () => {
+      this.remove(decisions)
+      return decisions.map(({ draftId }) => draftId)
+    })
   }
 }

@@ -54,10 +54,10 @@ async function refetch(delivery: Delivery, records: BuzzRecord[]): Promise<Map<D
     for (const some of chunks(records, 100)) {
       const heads = { kinds: RECORD_KINDS, authors, '#d': some.map(({ slug }) => slug) }
       const deletions = { kinds: [DELETION_KIND], authors, '#a': some.map(addressOf) }
-      await relay.connection.query(
-        [heads, deletions],
-        (raw) => (ids.add((raw as { id?: unknown } | null)?.id), relay.take(raw)),
-      )
+      await relay.connection.query([heads, deletions], (raw) => {
+        ids.add((raw as { id?: unknown } | null)?.id)
+        relay.take(raw)
+      })
     }
     held.set(relay, ids)
   }

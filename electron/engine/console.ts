@@ -1,5 +1,5 @@
 import type { Handlers } from '../../shared/ipc'
-import type { InboxCalls, InboxTopics } from '../../shared/ipc/inbox'
+import type { InboxCalls } from '../../shared/ipc/inbox'
 import type { Transport } from '../../shared/nostr/transport'
 import { isWriteFailure } from '../../shared/sqlite/database'
 import { Courier } from '../decisions/courier'
@@ -19,8 +19,10 @@ import { Intake, type Stored } from '../sync/intake'
 import { Latch } from '../sync/latch'
 import { RelaySet } from '../sync/relay-set'
 import { Strangers } from '../sync/strangers'
+import { changesOnly } from './changes-only'
 import type { EngineContext } from './context'
 import type { Publish } from './contract'
+import { Folding } from './folding'
 import { Pacer } from './pacer'
 
 export type ConsoleSetup = {
@@ -32,15 +34,7 @@ export type ConsoleSetup = {
   onFailure(error: unknown): void
 }
 
-const FOLDS_PER_TURN = 200
-/** Enough of one sender's latest acceptances to find its current prompt while the rest are still being folded. */
-const FOLDS_PER_REVIEW = 20
-/** Folding that the last run left undone waits until the window has been drawn. */
-const FIRST_SCREEN_MS = 500
-/** After a long sync, "Up to date" goes out before the folding begins. */
-const STATUS_FIRST_MS = 60
 const LONGEST_TIMER_MS = 3_600_000
-const RETRY_WRITE_MS = 5000
 
 /** One owner's open console. It joins the parts: relays, intake, store, views, outbox, and back to the relays. */
 export class OwnerConsole {
@@ -49,10 +43,11 @@ export class OwnerConsole {
   readonly #stopping = new AbortController()
   readonly #latch = new Latch()
   readonly #listeners: (() => void)[] = []
-  readonly #published = new Map<keyof InboxTopics, string>()
+  readonly #publishIfNew: Publish
   readonly #pacer = new Pacer(() => this.#guarded(() => this.#refresh()))
   readonly #strangers: Strangers
   readonly #intake: Intake
+  readonly #folding: Folding
   readonly #inbox: Inbox
   readonly #courier: Courier
   readonly #arrivals: Arrivals
@@ -61,11 +56,11 @@ export class OwnerConsole {
   #refusals = 0
   #revision = 0
   #expiry?: ReturnType<typeof setTimeout>
-  #folding?: ReturnType<typeof setTimeout>
 
   constructor(readonly setup: ConsoleSetup) {
     const { store, transport, threads, archiveThreads, publish, onFailure } = setup
     const { signal } = this.#stopping
+    this.#publishIfNew = changesOnly(publish)
     const onChange = (): void => this.#changed(false)
     const outbox = new Outbox(store, () => this.#changed(true))
     const rosters = new Rosters(store, outbox)
@@ -74,13 +69,14 @@ export class OwnerConsole {
     const onProgress = (stored: Stored): void => {
       this.#changed(stored !== 'nothing')
       if (stored === 'urgent') this.#pacer.request(false)
-      if (intake.isIdle && intake.progress.checked > FOLDS_PER_TURN) this.#foldAfter(STATUS_FIRST_MS)
-      else this.#fold()
+      this.#folding.proceed()
     }
-    const intake: Intake = (this.#intake = new Intake(store, new Filing(store, strangers), threads, signal, {
+    const intake = (this.#intake = new Intake(store, new Filing(store, strangers), threads, signal, {
       onProgress,
       onFailure,
     }))
+    const guarded = (work: () => void): void => this.#guarded(work)
+    this.#folding = new Folding(store, intake, { onChange: () => this.#changed(true), guarded })
     const channelsInQueue = (): Set<string> => inbox.view.channels
     const relays = (this.relays = new RelaySet({
       store,
@@ -110,15 +106,14 @@ export class OwnerConsole {
   /** Publishes the queue as it was stored. It throws if that cannot be read. */
   start(): void {
     this.#refresh()
-    const { configurations, relays } = this.setup.store
-    if (configurations.isBehind) this.#foldAfter(FIRST_SCREEN_MS)
-    if (!relays.hasAny) this.#intake.warmUp()
+    this.#folding.start()
+    if (!this.setup.store.relays.hasAny) this.#intake.warmUp()
   }
 
   readonly calls: Handlers<InboxCalls> = {
     review: (choice) => {
       const sender = this.setup.store.drafts.get(choice.id)?.agent
-      if (sender) this.#foldSome(FOLDS_PER_REVIEW, sender)
+      if (sender) this.#folding.hurry(sender)
       return examine(this.#inbox, choice, !this.#isVerified)?.review ?? null
     },
     decide: (request) => this.#shown(decide(this.#inbox, request)),
@@ -150,7 +145,7 @@ export class OwnerConsole {
     this.#pacer.stop()
     this.#arrivals.stop()
     clearTimeout(this.#expiry)
-    clearTimeout(this.#folding)
+    this.#folding.stop()
     this.setup.store.close()
   }
 
@@ -176,29 +171,6 @@ export class OwnerConsole {
     if (this.#intake.isIdle) queueMicrotask(() => this.#guarded(() => this.#latch.poke()))
   }
 
-  /** Decrypting old acceptances waits until every signature is checked, and takes turns with the window's calls. */
-  #fold(): void {
-    if (this.#folding || !this.#intake.isIdle) return
-    if (!this.setup.store.configurations.isBehind) return
-    this.#foldAfter(this.#foldSome(FOLDS_PER_TURN) ? 0 : RETRY_WRITE_MS)
-  }
-
-  /** False when nothing was left to fold, or the disk would not take it. */
-  #foldSome(most: number, sender?: string): boolean {
-    const { store } = this.setup
-    if (!store.configurations.isBehind) return false
-    const folded = saving('', () => store.writeReplaceable(() => store.configurations.catchUp(most, sender)))
-    if (folded.ok && folded.value) this.#changed(true)
-    return folded.ok && folded.value
-  }
-
-  #foldAfter(ms: number): void {
-    this.#folding ??= setTimeout(() => {
-      this.#folding = undefined
-      this.#guarded(() => this.#fold())
-    }, ms)
-  }
-
   #refresh(): void {
     const { outbox } = this.#inbox
     const wasVerified = this.#wasVerified
@@ -221,12 +193,6 @@ export class OwnerConsole {
     this.#latch.poke()
     this.#arrivals.consider()
     for (const listener of this.#listeners) listener()
-  }
-
-  #publishIfNew<Name extends keyof InboxTopics>(name: Name, value: InboxTopics[Name]): void {
-    const text = JSON.stringify(value)
-    if (text !== this.#published.get(name)) this.setup.publish(name, value as never)
-    this.#published.set(name, text)
   }
 
   #watchExpiry(): void {

@@ -22,7 +22,10 @@ export class Arrivals {
   consider(): void {
     if (this.#timer || !this.isSettled() || this.#untold.length === 0) return
     const wait = Math.min(QUIET_MS, Math.max(GATHER_MS, this.#toldAtMs + QUIET_MS - Date.now()))
-    this.#timer = setTimeout(() => ((this.#timer = undefined), this.#announce()), wait)
+    this.#timer = setTimeout(() => {
+      this.#timer = undefined
+      this.#announce()
+    }, wait)
   }
 
   stop(): void {

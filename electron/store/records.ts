@@ -62,11 +62,6 @@ export class Records {
     return deletion ? undefined : this.#open(version)
   }
 
-  /** Every version of every record, oldest first. */
-  versions(): BuzzRecord[] {
-    return this.db.all<Version>('SELECT * FROM records ORDER BY created_at, id DESC').map((row) => this.#parse(row))
-  }
-
   #open(version: Version): BuzzRecord {
     const record = this.#opened.get(version.id) ?? this.#parse(version)
     this.#opened.set(version.id, record)

@@ -94,7 +94,10 @@ export class Download {
     const startedAt = nowSeconds()
     const refusalsBefore = this.parts.strangers.refusals
     const seen = new Set<unknown>()
-    const listener: EventListener = (raw) => (seen.add(isRecord(raw) ? raw.id : raw), this.take(raw))
+    const listener: EventListener = (raw) => {
+      seen.add(isRecord(raw) ? raw.id : raw)
+      this.take(raw)
+    }
     let count: number | null = null
     for (let tries = 0; tries < 2 && (tries === 0 || seen.size < (count ?? 0)); tries++) {
       this.crowdedSeconds = []

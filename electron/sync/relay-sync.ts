@@ -46,7 +46,10 @@ export class RelaySync {
   ) {
     this.state = { url, phase: 'connecting', since: nowSeconds(), problem: null }
     const { transport, store } = setup
-    const onLateSignIn = (): void => ((this.#mustReadAgain = true), this.poke())
+    const onLateSignIn = (): void => {
+      this.#mustReadAgain = true
+      this.poke()
+    }
     const options = { url, transport, identity: store.owner, signal: this.#stopping.signal, onLateSignIn }
     this.#reconnecting = stayConnected(
       options,

@@ -62,7 +62,10 @@ export function ArgumentForm({ view, form, bot, command, onSend }: Props) {
       aria-label={`/${command.name}`}
       onKeyDown={onKeyDown}
       onKeyDownCapture={cancelOnEscape}
-      onSubmit={(event) => (event.preventDefault(), submit())}
+      onSubmit={(event) => {
+        event.preventDefault()
+        submit()
+      }}
     >
       <p>
         <code>

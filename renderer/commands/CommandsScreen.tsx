@@ -139,7 +139,10 @@ export function CommandsScreen() {
           overview={overview}
           isChannel={dialog === 'channel'}
           onClose={close}
-          onDone={(added) => (show(added), close())}
+          onDone={(added) => {
+            show(added)
+            close()
+          }}
         />
       )}
     </div>

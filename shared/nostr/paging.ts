@@ -38,7 +38,10 @@ export async function pageToEnd(
     try {
       const isPastTheStart = until !== undefined && until < (filter.since ?? 0)
       if (!isPastTheStart)
-        await connection.query([{ ...filter, until, limit }], (raw) => (page.push(raw), listener(raw)))
+        await connection.query([{ ...filter, until, limit }], (raw) => {
+          page.push(raw)
+          listener(raw)
+        })
     } catch (error) {
       // Buzz drops frames, and then the EOSE, when a page overruns its send queue.
       if (!(error instanceof RelayError) || !connection.isOpen || error.fault !== 'no-answer' || limit < 250)
@@ -97,7 +100,10 @@ async function readSecond(
   const authors = new Set(second.authors ?? fieldOf(fullPage, 'pubkey').filter(isHex64))
   const read = async (narrower: Filter): Promise<boolean> => {
     const page: unknown[] = []
-    await connection.query([{ ...second, ...narrower, limit: PAGE_SIZE }], (raw) => (page.push(raw), listener(raw)))
+    await connection.query([{ ...second, ...narrower, limit: PAGE_SIZE }], (raw) => {
+      page.push(raw)
+      listener(raw)
+    })
     for (const id of fieldOf(page, 'id')) ids.add(id)
     for (const author of fieldOf(page, 'pubkey').filter(isHex64)) authors.add(author)
     return sizeOf(page) < sizeOf(fullPage)

@@ -1,7 +1,9 @@
 import { execFileSync } from 'node:child_process'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { network } from '../../shared/nostr/network'
+import { RelayError } from '../../shared/nostr/relay-error'
 import { signEvent } from '../../shared/nostr/signatures'
-import { eventually, openConsole } from '../support/engine'
+import { eventually, openConsole, TestConsole } from '../support/engine'
 import { FaultyRelay, startFaultyRelay } from '../support/faulty-relay'
 import { newAgent, newOwner } from '../support/people'
 import { ago, newWorld } from './world'
@@ -22,6 +24,34 @@ test('a pending draft behind a long history is found, though the relay silently 
   )
   const opened = await openWith(fern.create('Fern', { at: ago(9_000_000) }))
   expect(Math.max(...opened.valuesOf('queue').map(({ pending }) => pending))).toBe(1)
+})
+
+test('drafts that are checked during a download are not counted before their late resolutions come', async () => {
+  const { fern, relay, openWith } = await newWorld()
+  const history = Array.from({ length: 120 }, (_, i) => fern.create(`Old ${i}`, { at: ago(5000 - i) }))
+  relay.seed(history)
+  const answers = history.map((draft) => fern.answer(draft, 'declined', { at: ago(6000) }))
+  relay.seed(answers)
+  relay.pageCap = 100
+  relay.intercept = (frame, client) => {
+    const isLaterPage = frame[0] === 'REQ' && frame[2].until !== undefined
+    if (isLaterPage) setTimeout(() => relay.handle(frame, client), 100)
+    return isLaterPage
+  }
+  const opened = await openWith(fern.create('Fern'))
+  expect(Math.max(...opened.valuesOf('queue').map(({ pending }) => pending))).toBe(1)
+})
+
+test('a relay whose description is lost at first is asked for it again, so its short pages hide nothing', async () => {
+  const { owner, fern, relay } = await newWorld({ pageCap: 3, canCount: false })
+  const at = ago(100)
+  const drafts = Array.from({ length: 5 }, (_, i) => fern.create(`N ${i}`, { at }))
+  relay.seed(drafts)
+  const request = vi.fn(network.request).mockRejectedValueOnce(new RelayError('unreachable', 'No network yet.'))
+  const opened = new TestConsole(owner, [relay.url], { ...network, request })
+  onTestFinished(() => opened.dispose())
+  await opened.open()
+  await opened.settles(drafts)
 })
 
 test.each([

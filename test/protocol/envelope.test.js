@@ -44,6 +44,7 @@ test('the content has the shape of NIP-44 v2', () => {
     ['', 'empty'],
     ['abc', '(length)'],
     ['ab-_', 'not valid base64'],
+    [`${bytes(2, 99)}    `, 'not valid base64'],
     [bytes(2, 98), 'too short'],
     [bytes(1, 99), 'version prefix'],
   ]
