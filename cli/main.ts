@@ -17,6 +17,7 @@ function buildProgram(): Command {
     .addHelpText(
       'after',
       examples(
+        'countersign --user-data-dir ~/second-profile',
         'countersign keygen --env > agent.env',
         'countersign agents draft-create --channel "$CHANNEL" --display-name Scout --system-prompt "Triage bugs."',
         'countersign agents drafts wait --request-id "$ID"',
@@ -68,7 +69,9 @@ function exitCodeFor(error: unknown): number {
 }
 
 async function main(): Promise<void> {
-  if (process.argv.length === 2) process.exitCode = await (await import('./open-console')).openConsole()
+  const args = process.argv.slice(2)
+  const opensConsole = args[0]?.startsWith('--user-data-dir') ?? true
+  if (opensConsole) process.exitCode = await (await import('./open-console')).openConsole(args)
   // commander would otherwise read the arguments as an Electron app's, when run on Electron's Node.
   else await buildProgram().parseAsync(process.argv, { from: 'node' })
 }

@@ -1,10 +1,25 @@
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
+import { parseArgs } from 'node:util'
+import { messageOf } from '../shared/result'
+import { printFailure } from './output'
 import { launchConsole } from './runtime/launch.js'
 import { exitCodeOf } from './runtime/programs.js'
 import { installAdvice, KEYCHAIN_PACKAGES, keychainAddonLoads } from './runtime/system-packages.js'
 
-/** `countersign` with no arguments. Electron is fetched here, on first use, so that nobody else pays for it. */
-export function openConsole(): Promise<number> {
+/** Chromium reads a switch's value only after an equals sign. */
+function profileSwitch(args: string[]): string[] {
+  const folder = parseArgs({ args, options: { 'user-data-dir': { type: 'string' } } }).values['user-data-dir']
+  return folder === undefined ? [] : [`--user-data-dir=${resolve(folder)}`]
+}
+
+/** `countersign` with no command. Electron is fetched here, on first use, so that nobody else pays for it. */
+export async function openConsole(args: string[]): Promise<number> {
+  let switches: string[]
+  try {
+    switches = profileSwitch(args)
+  } catch (error) {
+    return printFailure('user_error', messageOf(error))
+  }
   const root = join(__dirname, '../..')
   if (!keychainAddonLoads(root)) {
     console.error(
@@ -13,5 +28,5 @@ export function openConsole(): Promise<number> {
     )
     if (process.platform === 'linux') console.error(`It may need to be compiled. ${installAdvice(KEYCHAIN_PACKAGES)}`)
   }
-  return exitCodeOf(() => launchConsole(root, []))
+  return exitCodeOf(() => launchConsole(root, switches))
 }

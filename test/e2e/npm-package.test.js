@@ -96,13 +96,21 @@ describe.each([
     expect(await checking.catch(({ stdout }) => stdout)).toBe('')
   })
 
-  test('the command alone opens the console', async () => {
+  test.each([
+    ['alone', false],
+    ['given a profile', true],
+  ])('the command opens the console, %s', async (_, isNamed) => {
     const config = scratchFolder()
+    const profile = join(config, isNamed ? 'second profile' : 'Countersign')
     const { ELECTRON_OVERRIDE_DIST_PATH } = process.env
     const env = userEnvironment({ XDG_CONFIG_HOME: config, ELECTRON_OVERRIDE_DIST_PATH })
-    const child = spawn(command, [], { cwd: project, env, detached: true, stdio: 'ignore' })
+    const child = spawn(command, isNamed ? ['--user-data-dir', profile] : [], {
+      cwd: project,
+      env,
+      detached: true,
+      stdio: 'ignore',
+    })
     onTestFinished(() => killNow(-child.pid))
-    const profile = join(config, 'Countersign')
     const log = join(profile, 'logs/console.log')
     await until('the console to run', () => existsSync(log) && readFileSync(log, 'utf8').includes('is running'))
     child.kill('SIGTERM')
