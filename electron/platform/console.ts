@@ -66,7 +66,6 @@ export function startConsole(): void {
   confineChromium()
   declareAppScheme()
   Menu.setApplicationMenu(null)
-  void (isDemo ? openDemo(session) : session.open())
 
   const quit = prepareQuitting(session, window)
   const actions: MenuActions = { go, quit, copyDiagnostics: () => copyDiagnostics(topics) }
@@ -76,6 +75,8 @@ export function startConsole(): void {
   app.on('browser-window-created', (_event, created) => addContextMenu(created))
 
   app.once('ready', () => {
+    // Not sooner: libsecret works on another thread, and GTK's start-up changes the locale and the environment.
+    void (isDemo ? openDemo(session) : session.open())
     confineSession()
     serveBundle()
     const handlers = { ...sessionHandlers(session, window), ...historyHandlers(engine.call, () => window.current) }
