@@ -3,103 +3,88 @@ import { DRAFT_KIND, RESOLUTION_KIND } from '../../shared/drafts/envelope'
 import { tagValue } from '../../shared/nostr/event'
 import type { Arrival } from './arrival'
 
-/** Each inner list is checked and stored as one. */
-type Plan = { urgent: Arrival[][]; history: Arrival[][] }
+/** A draft's resolutions, and then the draft. They are checked and stored as one. */
+type Exchange = Arrival[]
 
 const URGENT_JOB_SIZE = 50
-/** An exchange is a draft with its resolutions. */
 const EXCHANGES_PER_JOB = 64
 const EARLY_EXCHANGES = 4
 /** A relay that sends resolutions last makes every draft look pending, and opening them all would be wasted. */
 const MOST_CHECKED_AHEAD = 500
 
-/** The events whose checks have not begun, and which of them come next. */
-export class Backlog {
-  readonly #unplanned = new Set<Arrival>()
-  readonly #answered = new Set<string | undefined>()
-  #likelyPending: Arrival[] = []
-  #aheadCount = 0
-  #plan: Plan = { urgent: [], history: [] }
+const bySender = ({ event: a }: Arrival, { event: b }: Arrival): number =>
+  a.pubkey < b.pubkey ? -1 : a.pubkey > b.pubkey ? 1 : 0
 
-  /** `isWanted` is asked once about each event. */
-  constructor(readonly isWanted: (arrival: Arrival) => boolean) {}
+/**
+ * The events whose checks have not begun, in jobs that put first what the queue needs. A draft for which a resolution
+ * has arrived waits with that resolution: if the resolution then fails its checks, the draft joins the queue. So
+ * nothing unchecked is ever stored.
+ */
+export class Backlog {
+  /** Both by draft id, which a forgery can share with the real draft. */
+  readonly #unanswered = new Map<string, Arrival[]>()
+  readonly #loneAnswers = new Map<string, Arrival[]>()
+  readonly #exchangesBySender = new Map<string, Exchange[]>()
+  #others: Arrival[] = []
+  #aheadCount = 0
+  #urgentJobs: Arrival[][] = []
+  #historyJobs: Arrival[][] = []
 
   get hasUrgent(): boolean {
-    return this.#plan.urgent.length > 0
+    return this.#urgentJobs.length > 0
   }
 
   get hasPlanned(): boolean {
-    return this.hasUrgent || this.#plan.history.length > 0
-  }
-
-  get hasLikelyPending(): boolean {
-    return this.#likelyPending.length > 0
+    return this.hasUrgent || this.#historyJobs.length > 0
   }
 
   /** Relays send the newest first, so a draft that comes before any resolution of it is probably pending. */
+  get hasLikelyPending(): boolean {
+    return this.#unanswered.size > 0 && this.#aheadCount < MOST_CHECKED_AHEAD
+  }
+
   add(arrival: Arrival): void {
-    const { event, sources } = arrival
-    this.#unplanned.add(arrival)
-    if (event.kind === RESOLUTION_KIND) this.#answered.add(tagValue(event, 'e'))
-    if (event.kind !== DRAFT_KIND || !sources[0]?.vouches || this.#answered.has(event.id)) return
-    if (this.#aheadCount++ < MOST_CHECKED_AHEAD) this.#likelyPending.push(arrival)
+    const { event } = arrival
+    const isDraft = event.kind === DRAFT_KIND
+    if (!isDraft && event.kind !== RESOLUTION_KIND) return void this.#others.push(arrival)
+    const id = isDraft ? event.id : (tagValue(event, 'e') ?? '')
+    addTo(isDraft ? this.#unanswered : this.#loneAnswers, id, arrival)
+    const [drafts, answers] = [this.#unanswered.get(id), this.#loneAnswers.get(id)]
+    if (!drafts?.[0] || !answers) return
+    this.#unanswered.delete(id)
+    this.#loneAnswers.delete(id)
+    addTo(this.#exchangesBySender, drafts[0].event.pubkey, answers.concat(drafts))
   }
 
-  /** For checking while a download is still running. */
+  /** A job to begin while a download is still running. It takes only drafts that their relay vouches for. */
   takeLikelyPending(): Arrival[] {
-    return this.#likelyPending
-      .splice(0, URGENT_JOB_SIZE)
-      .filter((arrival) => this.#unplanned.delete(arrival) && this.isWanted(arrival))
+    const job: Arrival[] = []
+    for (const [id, drafts] of this.#unanswered) {
+      if (job.length >= URGENT_JOB_SIZE || this.#aheadCount++ >= MOST_CHECKED_AHEAD) break
+      if (drafts.every(({ sources }) => sources[0]?.vouches) && this.#unanswered.delete(id)) job.push(...drafts)
+    }
+    return job
   }
 
-  /** Puts all that has come into jobs. */
-  plan(): void {
-    const { urgent, history } = planChecks([...this.#unplanned].filter(this.isWanted))
-    this.#plan = { urgent: this.#plan.urgent.concat(urgent), history: this.#plan.history.concat(history) }
-    this.#unplanned.clear()
-    this.#answered.clear()
-    this.#likelyPending = []
+  /** Puts all that has come into jobs. `isWanted` sees drafts as they came, so a stranger's newest are the ones kept. */
+  plan(isWanted: (draft: Arrival) => boolean): void {
+    // With each sender's drafts side by side, few keys get derived twice.
+    const unanswered = [...this.#unanswered.values()].flat().filter(isWanted).sort(bySender)
+    const urgent = [...this.#others, ...[...this.#loneAnswers.values()].flat(), ...unanswered]
+    // A few of each sender's newest come first, which gives its key, and most likely its current prompt.
+    const senders = [...this.#exchangesBySender.values()]
+    const history = [
+      ...senders.flatMap((each) => each.slice(0, EARLY_EXCHANGES)),
+      ...senders.flatMap((each) => each.slice(EARLY_EXCHANGES)),
+    ]
+    this.#urgentJobs = this.#urgentJobs.concat(chunks(urgent, URGENT_JOB_SIZE))
+    this.#historyJobs = this.#historyJobs.concat(chunks(history, EXCHANGES_PER_JOB).map((job) => job.flat()))
+    for (const waiting of [this.#unanswered, this.#loneAnswers, this.#exchangesBySender]) waiting.clear()
+    this.#others = []
     this.#aheadCount = 0
   }
 
-  takePlanned(): Arrival[] | undefined {
-    return this.#plan.urgent.shift() ?? this.#plan.history.shift()
-  }
-}
-
-/**
- * Puts first what the queue needs. A draft for which a resolution has arrived waits with that resolution: if the
- * resolution then fails its checks, the draft joins the queue. So nothing unchecked is ever stored.
- */
-function planChecks(arrivals: Arrival[]): Plan {
-  const resolutions = new Map<string | undefined, Arrival[]>()
-  const others: Arrival[] = []
-  const drafts: Arrival[] = []
-  for (const arrival of arrivals) {
-    if (arrival.event.kind === RESOLUTION_KIND) addTo(resolutions, tagValue(arrival.event, 'e'), arrival)
-    else (arrival.event.kind === DRAFT_KIND ? drafts : others).push(arrival)
-  }
-
-  const unanswered: Arrival[] = []
-  const exchanges = new Map<string, Arrival[][]>()
-  for (const draft of drafts) {
-    const answers = resolutions.get(draft.event.id)
-    if (answers) addTo(exchanges, draft.event.pubkey, [...answers, draft])
-    else unanswered.push(draft)
-    resolutions.delete(draft.event.id)
-  }
-
-  // With each sender's drafts side by side, few conversation keys get derived on two threads at once.
-  unanswered.sort(({ event: a }, { event: b }) => (a.pubkey < b.pubkey ? -1 : a.pubkey > b.pubkey ? 1 : 0))
-  const urgent = [...others, ...[...resolutions.values()].flat(), ...unanswered]
-  // A few of each sender's newest come first, which gives its key, and most likely its current prompt.
-  const bySender = [...exchanges.values()]
-  const history = [
-    ...bySender.flatMap((each) => each.slice(0, EARLY_EXCHANGES)),
-    ...bySender.flatMap((each) => each.slice(EARLY_EXCHANGES)),
-  ]
-  return {
-    urgent: chunks(urgent, URGENT_JOB_SIZE),
-    history: chunks(history, EXCHANGES_PER_JOB).map((job) => job.flat()),
+  takePlanned(): Arrival[] {
+    return this.#urgentJobs.shift() ?? this.#historyJobs.shift() ?? []
   }
 }

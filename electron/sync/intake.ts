@@ -35,7 +35,7 @@ export class Intake {
   /** Checked events cannot be written. They are kept, and tried again. */
   isDiskFailing = false
   readonly #checkHere: (job: CheckJob) => CheckAnswer
-  readonly #backlog = new Backlog((arrival) => this.#keepIfWanted(arrival))
+  readonly #backlog = new Backlog()
   readonly #latch = new Latch()
   readonly #staged = new Map<string, Arrival>()
   #malformed: Rejection[] = []
@@ -140,7 +140,7 @@ export class Intake {
     if (this.signal.aborted) return
     try {
       const before = this.progress.checked
-      if (this.#holds === 0) this.#backlog.plan()
+      if (this.#holds === 0) this.#backlog.plan((draft) => this.#keepIfWanted(draft))
       this.#dispatch()
       const stored = this.#commit()
       if (stored !== 'nothing' || this.progress.checked !== before) this.hooks.onProgress(stored)
@@ -176,7 +176,7 @@ export class Intake {
       const turn = backlog.hasUrgent ? 'urgent' : 'history'
       // The queue is stored and shown before the history takes every core.
       if (turn === 'history' && this.#underWay.length > 0 && !this.#underWay.some((job) => job.turn === turn)) break
-      this.#begin(backlog.takePlanned() ?? [], turn)
+      this.#begin(backlog.takePlanned(), turn)
     }
     // One job at a time leaves the other cores to the download.
     if (backlog.hasLikelyPending && this.#checkingCount === 0 && this.#waitingCount > MOST_CHECKED_HERE)
@@ -185,7 +185,9 @@ export class Intake {
 
   #begin(arrivals: Arrival[], turn: Job['turn']): void {
     const job: Job = { known: [], fresh: [], turn }
-    for (const arrival of arrivals) (this.#isCopy(arrival) ? job.known : job.fresh).push(arrival)
+    for (const arrival of arrivals)
+      if (this.#keepIfWanted(arrival)) (this.#isCopy(arrival) ? job.known : job.fresh).push(arrival)
+    if (job.known.length + job.fresh.length === 0) return
     // A key that one thread has derived is not derived again on another, though it is not stored yet.
     const derived = this.#underWay.flatMap(({ answer }) => (answer ? [answer.keys] : []))
     const keyOf = (agent: string): string | undefined =>
