@@ -6,6 +6,7 @@ import './components/controls.css'
 import './components/dialog.css'
 import './components/lists.css'
 import { createRoot } from 'react-dom/client'
+import { fullDate } from './components/time'
 import { ErrorBoundary } from './frame/ErrorBoundary'
 import { Frame } from './frame/Frame'
 import { SessionGate } from './setup/SessionGate'
@@ -20,3 +21,6 @@ createRoot(root).render(
     </SessionGate>
   </ErrorBoundary>,
 )
+
+// The first date takes a whole frame to load the calendar, which is better spent while waiting for the queue.
+requestIdleCallback(() => fullDate(0))

@@ -95,10 +95,11 @@ export class Intake {
     return release
   }
 
-  /** Starts a thread for a download that is likely to come. */
+  /** Starts the threads for a download that is likely to come. */
   warmUp(): void {
     // A thread that fails here fails its first real job too, and that is reported.
-    this.threads.run({ events: [], onlyIfAttested: [], keys: {} }).catch(() => {})
+    for (let job = 0; job < this.threads.capacity; job++)
+      this.threads.run({ events: [], onlyIfAttested: [], keys: {} }).catch(() => {})
     this.#restAfter(KEEP_WARM_MS)
   }
 
