@@ -76,7 +76,10 @@ export class OwnerConsole {
       onFailure,
     }))
     const guarded = (work: () => void): void => this.#guarded(work)
-    this.#folding = new Folding(store, intake, { onChange: () => this.#changed(true), guarded })
+    this.#folding = new Folding(store, intake, {
+      onChange: () => this.#changed(true, store.configurations.isBehind),
+      guarded,
+    })
     const channelsInQueue = (): Set<string> => inbox.view.channels
     const relays = (this.relays = new RelaySet({
       store,
@@ -160,14 +163,14 @@ export class OwnerConsole {
     return answer
   }
 
-  #changed(hasDataChanged: boolean): void {
+  #changed(hasDataChanged: boolean, isMoreComing = false): void {
     if (this.#stopping.signal.aborted) return
     if (hasDataChanged) {
       this.#hasDataChanged = true
       this.#inbox.forget()
       this.#inbox.rosters.forget()
     }
-    this.#pacer.request(!this.#intake.isIdle)
+    this.#pacer.request(isMoreComing || !this.#intake.isIdle)
     if (this.#intake.isIdle) queueMicrotask(() => this.#guarded(() => this.#latch.poke()))
   }
 

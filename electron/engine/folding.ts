@@ -2,7 +2,8 @@ import { saving } from '../decisions/outbox'
 import type { Store } from '../store/store'
 import type { Intake } from '../sync/intake'
 
-const FOLDS_PER_TURN = 200
+/** A few milliseconds of work, which is all that a call from the window then waits for. */
+const FOLDS_PER_TURN = 40
 /** Enough of one sender's latest acceptances to find its current prompt while the rest are still being folded. */
 const FOLDS_PER_REVIEW = 20
 /** What the last run left undone waits until the window has been drawn. */

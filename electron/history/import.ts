@@ -63,6 +63,8 @@ async function restore({ file, size, context, report }: Reading, hashes: string[
   const key = conversationKey(store.owner, store.owner.pubkey)
   let [count, done, blocks] = [0, 0, 0]
   let isPastDrafts = false
+  // A block can end between a resolution and its draft, which would then be taken for pending and be hurried.
+  const release = intake.hold()
   for await (const block of wholeLines(chunksOf(file, signal))) {
     if (sha256Hex(block) !== hashes[blocks]) break
     blocks++
@@ -72,13 +74,18 @@ async function restore({ file, size, context, report }: Reading, hashes: string[
       const inner = isSealed(event) ? unsealEvent(event, key) : ok(event)
       if (!inner.ok) return fail(`Only a part of the archive was restored: ${inner.error}.`)
       // A stranger's deletion is kept only if its draft is stored already.
-      if (event.kind === DELETION_KIND && !isPastDrafts) isPastDrafts = await intake.idle().then(() => true)
+      if (event.kind === DELETION_KIND && !isPastDrafts) {
+        release()
+        await intake.idle()
+        isPastDrafts = true
+      }
       intake.add(inner.value, ARCHIVE)
       count++
     }
     report({ step: 'restoring', done: (done += block.length), total: size })
     await intake.room()
   }
+  release()
   report({ step: 'restoring', done: 0, total: 0 })
   await intake.idle()
   return blocks === hashes.length

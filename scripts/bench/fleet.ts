@@ -69,10 +69,13 @@ export class Fleet {
     return { author, connection }
   }
 
-  /** Counted from the click on "Open inbox". It happens once, and leaves the console closed. */
+  /** Of the fleet's own console. It happens once. */
   async firstSync(): Promise<FirstSync> {
-    if (this.#firstSync) return this.#firstSync
-    const { app } = this
+    return (this.#firstSync ??= await this.syncInto(this.app))
+  }
+
+  /** Counted from the click on "Open inbox". It leaves the console closed. */
+  async syncInto(app: ConsoleWindow): Promise<FirstSync> {
     await app.launch()
     await app.fillFirstRun(this.owner, this.relayUrl)
     const longTasks = await watchLongTasks(app)
@@ -80,9 +83,9 @@ export class Fleet {
     const complete = await watchFor(app, title(this.pending), UP_TO_DATE)
     await app.button('Open inbox').click()
     const [queueMs, completeMs] = (await Promise.all([usable(), complete()])).map((one) => one.paintedAt - one.inputAt)
-    this.#firstSync = { queueMs: queueMs!, completeMs: completeMs!, longTasks: await longTasks() }
+    const measured = { queueMs: queueMs!, completeMs: completeMs!, longTasks: await longTasks() }
     await app.quit()
-    return this.#firstSync
+    return measured
   }
 
   /** Opens the console for the length of the work. */

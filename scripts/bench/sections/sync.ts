@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict'
+import { ConsoleWindow } from '../../../test/support/console-window.js'
 import type { Bench } from '../bench'
 import { runPeer } from '../processes'
-import { duration, times } from '../report'
+import { duration, median, repeat, times } from '../report'
 
+const SYNCS = 5
 const PEERS = ['nostr-tools', 'nostr-tools with WebAssembly', 'rust-nostr']
 
 export async function sync({ report, year, small }: Bench): Promise<void> {
@@ -20,7 +22,14 @@ export async function sync({ report, year, small }: Bench): Promise<void> {
     best = Math.min(best, ms)
   }
 
-  const { queueMs, completeMs, longTasks } = await fleet.firstSync()
+  const syncs = await repeat(SYNCS, (index) => {
+    if (index === 0) return fleet.firstSync()
+    const app = new ConsoleWindow()
+    return fleet.syncInto(app).finally(() => app.dispose())
+  })
+  const queueMs = median(syncs.map((each) => each.queueMs))
+  const completeMs = median(syncs.map((each) => each.completeMs))
+  const longTasks = syncs.flatMap((each) => each.longTasks)
   const compare = (what: string, ms: number, least: number): void =>
     report.target(
       what,
