@@ -23,8 +23,10 @@ export class SimulatedRelay extends FaultyRelay {
   }
 
   seed(...events) {
-    for (const { id } of events.flat()) this.storedAt.set(id, Date.now())
-    super.seed(...events)
+    // Withdrawing a draft twice in one second signs the same event, and a relay stores an id once.
+    const fresh = events.flat().filter(({ id }) => !this.storedAt.has(id))
+    for (const { id } of fresh) this.storedAt.set(id, Date.now())
+    super.seed(fresh)
   }
 
   reshape = (events) => {
