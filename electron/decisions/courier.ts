@@ -2,7 +2,7 @@ import { RESOLUTION_KIND } from '../../shared/drafts/envelope'
 import { sealResolution } from '../../shared/drafts/sealing'
 import { PUBLISH_WINDOW_SECONDS, type NostrEvent } from '../../shared/nostr/event'
 import { RelayError } from '../../shared/nostr/relay-error'
-import { isWriteFailure } from '../../shared/sqlite/database'
+import { isWriteFailure, RETRY_WRITE_MS } from '../../shared/sqlite/database'
 import { backoffMs, nowSeconds, pause } from '../../shared/time'
 import type { Download } from '../sync/download'
 import { holdsDraft, undoMsLeft, type Decision } from './decision'
@@ -12,7 +12,6 @@ import { overtaken } from './standing'
 const DECISIONS_PER_LOOK = 100
 /** Leaves room for the two clocks to differ. */
 const RESEND_FOR_SECONDS = PUBLISH_WINDOW_SECONDS - 120
-const RETRY_WRITE_MS = 5000
 
 type Setback = { failures: number; untilMs: number; message: string }
 

@@ -1,3 +1,4 @@
+import { RETRY_WRITE_MS } from '../../shared/sqlite/database'
 import { saving } from '../decisions/outbox'
 import type { Store } from '../store/store'
 import type { Intake } from '../sync/intake'
@@ -10,7 +11,6 @@ const FOLDS_PER_REVIEW = 20
 const FIRST_SCREEN_MS = 500
 /** After a long sync, "Up to date" goes out first. */
 const STATUS_FIRST_MS = 60
-const RETRY_WRITE_MS = 5000
 
 /**
  * Chooses when accepted drafts are decrypted and folded into their agents' configurations: once every signature is

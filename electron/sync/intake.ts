@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { isRecord } from '../../shared/json'
 import { isHex64, parseEvent } from '../../shared/nostr/event'
 import { eventId } from '../../shared/nostr/signatures'
-import { isWriteFailure } from '../../shared/sqlite/database'
+import { isWriteFailure, RETRY_WRITE_MS } from '../../shared/sqlite/database'
 import { nowSeconds } from '../../shared/time'
 import { MOST_REJECTIONS_KEPT, type Rejection } from '../store/rejections'
 import type { Store } from '../store/store'
@@ -24,7 +24,6 @@ const EVENTS_PER_COMMIT = 2000
 const EVENTS_PER_REPORT = 1000
 const MOST_EVENTS_WAITING = 40_000
 const LONGEST_HOLD_MS = 2000
-const RETRY_WRITE_MS = 5000
 const KEEP_THREADS_MS = 1000
 const KEEP_WARM_MS = 30_000
 

@@ -19,6 +19,8 @@ const resultCode = (error: unknown): number | undefined =>
 export const isDamage = (error: unknown): boolean => [11, 26].includes(resultCode(error) ?? 0)
 /** SQLITE_READONLY, SQLITE_IOERR, SQLITE_FULL or SQLITE_CANTOPEN. */
 export const isWriteFailure = (error: unknown): boolean => [8, 10, 13, 14].includes(resultCode(error) ?? 0)
+/** How long to wait after such a failure before writing again. */
+export const RETRY_WRITE_MS = 5000
 
 /** A SQLite file in WAL mode whose commits are on disk when they return. Statements are prepared once. */
 export class Database {
