@@ -6,7 +6,7 @@ import globals from 'globals'
 import typescript from 'typescript-eslint'
 import { boundaries } from './scripts/lint-boundaries.js'
 
-const KEYCHAIN_MODULE = 'electron/identity/keychain.ts'
+const KEYCHAIN_MODULE = 'electron/main/identity/keychain.ts'
 const NODE = ['node:*', ...builtinModules]
 const WINDOW = ['react', 'react-dom', 'react-aria-components', 'zustand']
 const DISK = ['node:fs', 'fs', 'node:sqlite']
@@ -41,8 +41,8 @@ export default defineConfig(
   },
 
   layer('shared/**', [], ['electron', 'keytar', ...WINDOW, ...DISK]),
-  layer('shared/sqlite/**', [], ['electron', 'keytar', ...WINDOW]),
-  layer('shared/commands/**', [], ['electron', 'keytar', ...WINDOW, ...NODE]),
+  layer('shared/node/**', [], ['electron', 'keytar', ...WINDOW]),
+  layer('shared/protocol/commands/**', [], ['electron', 'keytar', ...WINDOW, ...NODE]),
   layer('renderer/**', ['shared', 'resources'], ['electron', 'keytar', 'ws', ...NODE]),
   layer('electron/**', ['shared', 'relay'], ['keytar', ...WINDOW]),
   layer(KEYCHAIN_MODULE, ['shared'], WINDOW),

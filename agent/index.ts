@@ -1,6 +1,6 @@
 import { Agent, type DraftingOptions } from './agent'
 
-export type { Action, DraftRequest, Field, Verdict } from '../shared/drafts/fields'
+export type { Action, DraftRequest, Field, Verdict } from '../shared/protocol/drafts/fields'
 export type { Agent, DraftingOptions }
 export * from './bot'
 export { AgentError, type AgentErrorCode } from './errors'

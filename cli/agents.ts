@@ -2,7 +2,7 @@ import './short-run'
 import { Agent, UNKNOWN_REQUEST } from '../agent/agent'
 import { AgentError } from '../agent/errors'
 import type { CreateRequest, Draft, ProposeOptions, Settings, UpdateRequest } from '../agent/types'
-import type { DraftRequest, Field } from '../shared/drafts/fields'
+import type { DraftRequest, Field } from '../shared/protocol/drafts/fields'
 import { readCount, readField, readPrompt, readSeconds, readTimeoutMs, snakeCase } from './input'
 import { printFailure, printJson, printText } from './output'
 

@@ -1,6 +1,6 @@
 import { nsecEncode } from 'nostr-tools/nip19'
-import { npubOf } from '../shared/nostr/keys'
-import { generateIdentity } from '../shared/nostr/signatures'
+import { npubOf } from '../shared/protocol/events/keys'
+import { generateIdentity } from '../shared/protocol/events/signatures'
 import { printJson, printText } from './output'
 
 export function runKeygen({ env }: { env?: boolean }): number {

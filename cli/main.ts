@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander'
 import { version } from '../package.json'
-import { messageOf } from '../shared/result'
+import { messageOf } from '../shared/protocol/base/result'
 import { addAgentsCommands, collect, examples } from './agents-program'
 import { printFailure } from './output'
 import type { RelayFlags } from './relay'

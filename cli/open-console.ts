@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
-import { messageOf } from '../shared/result'
+import { messageOf } from '../shared/protocol/base/result'
 import { printFailure } from './output'
 import { launchConsole } from './runtime/launch.js'
 import { exitCodeOf } from './runtime/programs.js'

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http'
 import { hostname, networkInterfaces } from 'node:os'
-import { httpUrl, isLoopbackHost, parseRelayUrl } from '../shared/nostr/relay-url'
+import { httpUrl, isLoopbackHost, parseRelayUrl } from '../shared/protocol/events/relay-url'
 
 export type Site = { host: string; port: number; publicUrl?: string; isOpen: boolean }
 export type Turnaway = { status: number; message: string }

@@ -1,9 +1,15 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
-import { parseJson } from '../shared/json'
-import { AUTH_WINDOW_SECONDS, HTTP_AUTH_KIND, parseEvent, tagValue, type NostrEvent } from '../shared/nostr/event'
-import { sha256Hex } from '../shared/nostr/signatures'
-import { fail, ok, type Result } from '../shared/result'
-import { nowSeconds } from '../shared/time'
+import { parseJson } from '../shared/protocol/base/json'
+import {
+  AUTH_WINDOW_SECONDS,
+  HTTP_AUTH_KIND,
+  parseEvent,
+  tagValue,
+  type NostrEvent,
+} from '../shared/protocol/events/event'
+import { sha256Hex } from '../shared/protocol/events/signatures'
+import { fail, ok, type Result } from '../shared/protocol/base/result'
+import { nowSeconds } from '../shared/protocol/base/time'
 import type { Addresses } from './addresses'
 import { NOT_THE_AUTHOR, NOT_THE_OWNER } from './admission'
 import { parseFilters, passesGate } from './filters'

@@ -1,5 +1,5 @@
-import { DRAFT_KIND } from '../shared/drafts/envelope'
-import { DELETION_KIND, tagValues, type NostrEvent } from '../shared/nostr/event'
+import { DRAFT_KIND } from '../shared/protocol/drafts/envelope'
+import { DELETION_KIND, tagValues, type NostrEvent } from '../shared/protocol/events/event'
 import { GIFT_WRAP_KIND, mayRead } from './kinds'
 import type { EventStore } from './store'
 

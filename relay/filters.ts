@@ -1,6 +1,6 @@
-import { isRecord } from '../shared/json'
-import { isHex64, type NostrEvent } from '../shared/nostr/event'
-import { fail, ok, type Result } from '../shared/result'
+import { isRecord } from '../shared/protocol/base/json'
+import { isHex64, type NostrEvent } from '../shared/protocol/events/event'
+import { fail, ok, type Result } from '../shared/protocol/base/result'
 import { ADDRESSED_KINDS } from './kinds'
 import type { Limits } from './limits'
 

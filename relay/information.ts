@@ -1,5 +1,5 @@
 import { version } from '../package.json'
-import { PUBLISH_WINDOW_SECONDS } from '../shared/nostr/event'
+import { PUBLISH_WINDOW_SECONDS } from '../shared/protocol/events/event'
 import type { Limits } from './limits'
 
 /** The NIP-11 document. */

@@ -1,6 +1,6 @@
 import { isAddressableKind, isReplaceableKind } from 'nostr-tools/kinds'
-import { DRAFT_KINDS } from '../shared/drafts/envelope'
-import { DELETION_KIND, PROFILE_KIND, tagValue, tagValues, type NostrEvent } from '../shared/nostr/event'
+import { DRAFT_KINDS } from '../shared/protocol/drafts/envelope'
+import { DELETION_KIND, PROFILE_KIND, tagValue, tagValues, type NostrEvent } from '../shared/protocol/events/event'
 
 export const CHANNEL_MESSAGE_KIND = 9
 export const GIFT_WRAP_KIND = 1059

@@ -1,7 +1,7 @@
-import { AUTH_WINDOW_SECONDS, parseEvent, type NostrEvent } from '../shared/nostr/event'
-import { verifyEvent } from '../shared/nostr/signatures'
-import { fail, type Result } from '../shared/result'
-import { nowSeconds } from '../shared/time'
+import { AUTH_WINDOW_SECONDS, parseEvent, type NostrEvent } from '../shared/protocol/events/event'
+import { verifyEvent } from '../shared/protocol/events/signatures'
+import { fail, type Result } from '../shared/protocol/base/result'
+import { nowSeconds } from '../shared/protocol/base/time'
 
 /** What NIP-42 and NIP-98 have in common: a fresh, signed event of the right kind. */
 export function readProof(raw: unknown, kind: number): Result<NostrEvent> {

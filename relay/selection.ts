@@ -1,4 +1,4 @@
-import { nowSeconds } from '../shared/time'
+import { nowSeconds } from '../shared/protocol/base/time'
 import { AUTHOR, term, valueOf, type Query } from './filters'
 import { ADDRESSED_KINDS, CARRIED_KINDS, PERSONA_KIND } from './kinds'
 

@@ -1,7 +1,7 @@
-import { chunks } from '../shared/collections'
-import type { NostrEvent } from '../shared/nostr/event'
-import { isSignedBy } from '../shared/nostr/signatures'
-import { WorkerPool } from '../shared/threads/worker-pool'
+import { chunks } from '../shared/protocol/base/collections'
+import type { NostrEvent } from '../shared/protocol/events/event'
+import { isSignedBy } from '../shared/protocol/events/signatures'
+import { WorkerPool } from '../shared/node/threads/worker-pool'
 
 type Claim = Pick<NostrEvent, 'id' | 'pubkey' | 'sig'>
 type Check = { claim: Claim; settle(isSigned: boolean): void }

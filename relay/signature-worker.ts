@@ -1,4 +1,4 @@
-import { serveJobs } from '../shared/threads/worker-pool'
+import { serveJobs } from '../shared/node/threads/worker-pool'
 import { checkClaims } from './signature-checks'
 
 serveJobs(checkClaims)

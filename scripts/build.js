@@ -41,24 +41,24 @@ const renderer = {
   target: 'chrome140',
   format: 'esm',
   // One file: each chunk would cost a round trip to the main process at launch. Lazy screens still run on first use.
-  loader: { '.html': 'copy' },
+  loader: { '.html': 'copy', '.woff2': 'file' },
   define: { 'process.env.NODE_ENV': '"production"' },
   minify: true,
 }
 
 const bundles = [
-  script('electron/main.ts', 'dist/electron/main.cjs'),
-  script('electron/preload.ts', 'dist/electron/preload.cjs'),
+  script('electron/main/main.ts', 'dist/electron/main.cjs'),
+  script('electron/main/preload.ts', 'dist/electron/preload.cjs'),
   script('electron/engine/worker.ts', 'dist/electron/engine.cjs'),
-  script('electron/sync/check-worker.ts', 'dist/electron/check-worker.cjs'),
-  script('electron/platform/relay-process.ts', 'dist/electron/relay-process.cjs'),
-  script('electron/identity/key-worker.ts', 'dist/electron/key-worker.cjs'),
-  script('shared/archive/worker.ts', 'dist/electron/archive-worker.cjs'),
+  script('electron/engine/ingest/check-worker.ts', 'dist/electron/check-worker.cjs'),
+  script('electron/main/platform/relay-process.ts', 'dist/electron/relay-process.cjs'),
+  script('electron/main/identity/key-worker.ts', 'dist/electron/key-worker.cjs'),
+  script('shared/node/archive/worker.ts', 'dist/electron/archive-worker.cjs'),
   script('cli/main.ts', 'dist/cli/main.cjs'),
-  script('shared/archive/worker.ts', 'dist/cli/archive-worker.cjs'),
+  script('shared/node/archive/worker.ts', 'dist/cli/archive-worker.cjs'),
   script('relay/signature-worker.ts', 'dist/cli/signature-worker.cjs'),
   library('agent/index.ts', 'dist/agent/index.js', 'node'),
-  library('shared/commands/index.ts', 'dist/commands/index.js', 'neutral'),
+  library('shared/protocol/commands/index.ts', 'dist/commands/index.js', 'neutral'),
   renderer,
 ]
 

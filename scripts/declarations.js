@@ -10,7 +10,7 @@ const { config } = ts.readConfigFile(join(ROOT, 'tsconfig.json'), ts.sys.readFil
 const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, ROOT)
 // `npm run typecheck` does the checking.
 const emit = { noEmit: false, noCheck: true, declaration: true, emitDeclarationOnly: true, rootDir: ROOT, outDir }
-const entries = ['agent/index.ts', 'shared/commands/index.ts'].map((entry) => join(ROOT, entry))
+const entries = ['agent/index.ts', 'shared/protocol/commands/index.ts'].map((entry) => join(ROOT, entry))
 
 /**
  * Our imports name no file extension, but a user whose `moduleResolution` is `nodenext` needs one.

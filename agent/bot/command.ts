@@ -1,4 +1,4 @@
-import type { ArgumentType, CommandInput } from '../../shared/commands'
+import type { ArgumentType, CommandInput } from '../../shared/protocol/commands'
 
 export type BotArgument = { name: string; description?: string; required?: boolean } & (
   { type: Exclude<ArgumentType, 'choice'>; choices?: undefined } | { type: 'choice'; choices: readonly string[] }

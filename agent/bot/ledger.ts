@@ -2,9 +2,9 @@ import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, readdirSync, rea
 import { renameSync, rmSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import type { Message } from '../../shared/chat/messages'
-import { isRecord, parseJson } from '../../shared/json'
-import { nowSeconds } from '../../shared/time'
+import type { Message } from '../../shared/protocol/chat/messages'
+import { isRecord, parseJson } from '../../shared/protocol/base/json'
+import { nowSeconds } from '../../shared/protocol/base/time'
 
 const FORMAT = 1
 export const REMEMBERED_SECONDS = 86_400

@@ -1,10 +1,10 @@
-import { fetchByAuthors, INBOX_RELAYS_KIND, inboxRelaysOf, newestValid } from '../../shared/chat/discovery'
-import { canEncryptTo } from '../../shared/chat/gift-wrap'
-import { channelReplyTags, compose, DIRECT_MESSAGE_KIND, directReplyTags } from '../../shared/chat/messages'
-import { NOTE_KIND, noteReplyTags, othersIn, type Message } from '../../shared/chat/messages'
-import { askEach, describeFailures, promptly, publishSigned, publishWrapped } from '../../shared/chat/relays'
-import type { Answers, Reach } from '../../shared/chat/relays'
-import { backoffMs, pause } from '../../shared/time'
+import { fetchByAuthors, INBOX_RELAYS_KIND, inboxRelaysOf, newestValid } from '../../shared/node/chat/discovery'
+import { canEncryptTo } from '../../shared/protocol/chat/gift-wrap'
+import { channelReplyTags, compose, DIRECT_MESSAGE_KIND, directReplyTags } from '../../shared/protocol/chat/messages'
+import { NOTE_KIND, noteReplyTags, othersIn, type Message } from '../../shared/protocol/chat/messages'
+import { askEach, describeFailures, promptly, publishSigned, publishWrapped } from '../../shared/node/chat/relays'
+import type { Answers, Reach } from '../../shared/node/chat/relays'
+import { backoffMs, pause } from '../../shared/protocol/base/time'
 import type { Settings } from './settings'
 
 /** Each member costs a wrap, so in a larger room only the sender is answered. */

@@ -1,9 +1,9 @@
-import type { ChatCalls, ChatTopics } from '../../shared/ipc/chat'
-import type { EngineSignals, StoreProblem } from '../../shared/ipc/engine'
-import type { HistoryTopics } from '../../shared/ipc/history'
-import type { InboxCalls, InboxTopics } from '../../shared/ipc/inbox'
-import type { Result } from '../../shared/result'
-import type { HistoryEngineCalls } from '../history/contract'
+import type { ChatCalls, ChatTopics } from '../../shared/api/chat'
+import type { EngineSignals, StoreProblem } from '../../shared/api/engine'
+import type { HistoryTopics } from '../../shared/api/history'
+import type { InboxCalls, InboxTopics } from '../../shared/api/inbox'
+import type { Result } from '../../shared/protocol/base/result'
+import type { HistoryEngineCalls } from './views/history/contract'
 
 /** The whole list, as `parseRelayUrl` spells them. `unusable` ones are never dialled, and keep the status from "Up to date". */
 export type RelayChoice = { urls: string[]; unusable?: { url: string; why: string }[] }

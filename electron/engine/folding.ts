@@ -1,7 +1,7 @@
-import { RETRY_WRITE_MS } from '../../shared/sqlite/database'
-import { saving } from '../decisions/outbox'
-import type { Store } from '../store/store'
-import type { Intake } from '../sync/intake'
+import { RETRY_WRITE_MS } from '../../shared/node/sqlite/database'
+import { saving } from './outbox/outbox'
+import type { Store } from './store/store'
+import type { Intake } from './ingest/intake'
 
 /** A few milliseconds of work, which is all that a call from the window then waits for. */
 const FOLDS_PER_TURN = 40

@@ -1,9 +1,9 @@
 import { join } from 'node:path'
 import { parentPort } from 'node:worker_threads'
-import { speedUpSignatures } from '../../shared/nostr/signature-speed'
-import type { Transport } from '../../shared/nostr/transport'
-import { messageOf } from '../../shared/result'
-import { WorkerPool } from '../../shared/threads/worker-pool'
+import { speedUpSignatures } from '../../shared/node/threads/signature-speed'
+import type { Transport } from '../../shared/node/relay/transport'
+import { messageOf } from '../../shared/protocol/base/result'
+import { WorkerPool } from '../../shared/node/threads/worker-pool'
 import type { FromEngine, ToEngine } from './contract'
 import { Engine } from './engine'
 
@@ -11,7 +11,7 @@ let loading: Promise<Transport> | undefined
 
 /** Both steps would slow a launch, so they wait until the relays are chosen. A V8 flag voids Node's code cache. */
 const loadNetwork = (): Promise<Transport> =>
-  (loading ??= import('../../shared/nostr/network').then(({ network }) => {
+  (loading ??= import('../../shared/node/relay/network').then(({ network }) => {
     speedUpSignatures()
     return network
   }))

@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import type { Person } from '../../shared/ipc/inbox'
+import type { Person } from '../../shared/api/inbox'
 
 /** The "Add agent" dialog belongs to the frame, so that it stays open when an arrival changes what is behind it. */
 export const useAddAgent = create<{ isOpen: boolean; known?: Person }>(() => ({ isOpen: false }))

@@ -1,4 +1,4 @@
-import type { Attested } from '../../shared/ipc/inbox'
+import type { Attested } from '../../shared/api/inbox'
 
 /** For a POSIX shell, in which nothing between single quotes is special but the quote itself. */
 export const shellQuoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`

@@ -1,4 +1,4 @@
-import { usageLine, type Command } from '../../shared/commands'
+import { usageLine, type Command } from '../../shared/protocol/commands'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
 import { RelativeTime } from '../components/RelativeTime'

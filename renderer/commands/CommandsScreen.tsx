@@ -1,6 +1,6 @@
 import { useDeferredValue, useEffect, useMemo, useState } from 'react'
 import { create } from 'zustand'
-import type { ConversationRow } from '../../shared/ipc/chat'
+import type { ConversationRow } from '../../shared/api/chat'
 import { Avatar } from '../components/Avatar'
 import { Badge } from '../components/Badge'
 import { Button } from '../components/Button'

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'react'
-import type { ConversationView } from '../../shared/ipc/chat'
-import { fail, messageOf } from '../../shared/result'
+import type { ConversationView } from '../../shared/api/chat'
+import { fail, messageOf } from '../../shared/protocol/base/result'
 import { Banner } from '../components/Banner'
 import { ConfirmDialog } from '../components/Dialog'
 import { Icon } from '../components/Icon'

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react'
-import type { ConversationView } from '../../shared/ipc/chat'
+import type { ConversationView } from '../../shared/api/chat'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
 import { ConfirmDialog } from '../components/Dialog'

@@ -1,6 +1,6 @@
-import type { ConversationRow } from '../../shared/ipc/chat'
-import type { Person } from '../../shared/ipc/inbox'
-import { shortNpub } from '../../shared/nostr/keys'
+import type { ConversationRow } from '../../shared/api/chat'
+import type { Person } from '../../shared/api/inbox'
+import { shortNpub } from '../../shared/protocol/events/keys'
 import { AgentText } from '../components/text/AgentText'
 
 export const nameOf = ({ name, pubkey }: Person): string => name ?? shortNpub(pubkey)

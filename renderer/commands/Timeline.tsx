@@ -1,6 +1,6 @@
 import { useEffect, useRef } from 'react'
-import type { ConversationView } from '../../shared/ipc/chat'
-import { counted } from '../../shared/text'
+import type { ConversationView } from '../../shared/api/chat'
+import { counted } from '../../shared/protocol/base/text'
 import { Button } from '../components/Button'
 import { EmptyState } from '../components/EmptyState'
 import { MessageItem } from './MessageItem'

@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import { parseValue, type ArgumentProblem, type Command } from '../../shared/commands'
+import { parseValue, type ArgumentProblem, type Command } from '../../shared/protocol/commands'
 
 /** A picked command. `values` are as typed, one for each argument. `serial` tells one picking from the next. */
 export type Form = { bot: string; command: string; values: string[]; problems: ArgumentProblem[]; serial: number }

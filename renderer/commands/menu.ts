@@ -1,5 +1,5 @@
-import type { Command } from '../../shared/commands'
-import type { BotView, RecentCommand } from '../../shared/ipc/chat'
+import type { Command } from '../../shared/protocol/commands'
+import type { BotView, RecentCommand } from '../../shared/api/chat'
 
 export type Entry = { key: string; bot: BotView; command: Command }
 /** The section without a bot holds the recent commands. */

@@ -1,4 +1,4 @@
-import type { MessageView } from '../../shared/ipc/chat'
+import type { MessageView } from '../../shared/api/chat'
 
 export type Thread = { root: MessageView; replies: MessageView[] }
 

@@ -1,8 +1,8 @@
-import { LIMITS, parseInvocation, scanInvocation, trimWhiteSpace, usageLine } from '../../shared/commands'
-import type { Argument, Command } from '../../shared/commands'
-import type { BotView } from '../../shared/ipc/chat'
-import { npubOf, parsePublicKey } from '../../shared/nostr/keys'
-import { counted, grouped } from '../../shared/text'
+import { LIMITS, parseInvocation, scanInvocation, trimWhiteSpace, usageLine } from '../../shared/protocol/commands'
+import type { Argument, Command } from '../../shared/protocol/commands'
+import type { BotView } from '../../shared/api/chat'
+import { npubOf, parsePublicKey } from '../../shared/protocol/events/keys'
+import { counted, grouped } from '../../shared/protocol/base/text'
 
 export type Reading = { bot: BotView; command: Command; values: string[]; problem: string | null }
 

@@ -1,4 +1,4 @@
-import { npubOf, shortNpub } from '../../shared/nostr/keys'
+import { npubOf, shortNpub } from '../../shared/protocol/events/keys'
 import { useCopy } from './useCopy'
 
 /** A shortened npub that copies the whole one. */

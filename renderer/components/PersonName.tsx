@@ -1,4 +1,4 @@
-import type { Person } from '../../shared/ipc/inbox'
+import type { Person } from '../../shared/api/inbox'
 import { Npub } from './Npub'
 import { AgentText } from './text/AgentText'
 

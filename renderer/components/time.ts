@@ -1,4 +1,4 @@
-import { counted } from '../../shared/text'
+import { counted } from '../../shared/protocol/base/text'
 
 const MINUTE = 60
 const HOUR = 3600

@@ -1,6 +1,6 @@
-import type { Verdict } from '../../shared/drafts/fields'
-import type { DecisionView } from '../../shared/ipc/inbox'
-import { counted } from '../../shared/text'
+import type { Verdict } from '../../shared/protocol/drafts/fields'
+import type { DecisionView } from '../../shared/api/inbox'
+import { counted } from '../../shared/protocol/base/text'
 import { AgentText } from '../components/text/AgentText'
 
 const VERDICT_LABELS: Record<Verdict, string> = { accepted: 'Accepted', declined: 'Declined', superseded: 'Superseded' }

@@ -1,5 +1,5 @@
-import { groupBy } from '../../shared/collections'
-import { grouped } from '../../shared/text'
+import { groupBy } from '../../shared/protocol/base/collections'
+import { grouped } from '../../shared/protocol/base/text'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
 import { AgentText } from '../components/text/AgentText'

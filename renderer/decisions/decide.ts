@@ -1,7 +1,7 @@
 import { create } from 'zustand'
-import type { Decided, DecisionRequest } from '../../shared/ipc/inbox'
-import { fail, messageOf, type Result } from '../../shared/result'
-import { counted } from '../../shared/text'
+import type { Decided, DecisionRequest } from '../../shared/api/inbox'
+import { fail, messageOf, type Result } from '../../shared/protocol/base/result'
+import { counted } from '../../shared/protocol/base/text'
 import { bridge } from '../state/bridge'
 
 export type Skipped = Decided['skipped']

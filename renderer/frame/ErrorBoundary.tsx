@@ -1,5 +1,5 @@
 import { Component, type ReactNode } from 'react'
-import { messageOf } from '../../shared/result'
+import { messageOf } from '../../shared/protocol/base/result'
 import { Button } from '../components/Button'
 import { EmptyState } from '../components/EmptyState'
 

@@ -1,4 +1,4 @@
-import { grouped } from '../../shared/text'
+import { grouped } from '../../shared/protocol/base/text'
 import { Button } from '../components/Button'
 import { navigate, usePlace } from '../state/navigation'
 import { useTopic } from '../state/topics'

@@ -1,5 +1,5 @@
 import type { ComponentType } from 'react'
-import type { Queue } from '../../shared/ipc/inbox'
+import type { Queue } from '../../shared/api/inbox'
 import { lazily } from '../components/lazily'
 import { InboxScreen } from '../inbox/InboxScreen'
 import type { Screen } from '../state/navigation'

@@ -1,6 +1,6 @@
-import type { RelayState, SyncState } from '../../shared/ipc/inbox'
-import type { BuiltInRelayState } from '../../shared/ipc/session'
-import { counted, grouped } from '../../shared/text'
+import type { RelayState, SyncState } from '../../shared/api/inbox'
+import type { BuiltInRelayState } from '../../shared/api/session'
+import { counted, grouped } from '../../shared/protocol/base/text'
 
 export const hostOf = (relay: Pick<RelayState, 'url'>): string => relay.url.replace(/^wss?:\/\/|\/$/g, '')
 

@@ -1,5 +1,5 @@
 import { useCallback, useMemo, useState } from 'react'
-import type { AgentVersion } from '../../shared/ipc/history'
+import type { AgentVersion } from '../../shared/api/history'
 import { Badge } from '../components/Badge'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'

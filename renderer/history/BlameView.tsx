@@ -1,5 +1,5 @@
 import { useCallback, useMemo } from 'react'
-import type { AgentVersion } from '../../shared/ipc/history'
+import type { AgentVersion } from '../../shared/api/history'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
 import { DiffLine } from '../components/text/DiffLine'

@@ -1,4 +1,4 @@
-import type { Field } from '../../shared/drafts/fields'
+import type { Field } from '../../shared/protocol/drafts/fields'
 import { TextDiff } from '../components/text/TextDiff'
 import '../review/review.css'
 import { ValueChange } from '../review/ValueChange'

@@ -1,5 +1,5 @@
 import { useMemo, useRef } from 'react'
-import { OUTCOME_LABELS, OUTCOMES, QUERY_LIMIT } from '../../shared/ipc/history'
+import { OUTCOME_LABELS, OUTCOMES, QUERY_LIMIT } from '../../shared/api/history'
 import { Button } from '../components/Button'
 import { Select, TextField } from '../components/fields'
 import { useShortcuts } from '../shortcuts/shortcuts'

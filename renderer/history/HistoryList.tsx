@@ -1,5 +1,5 @@
 import { useId, useMemo, type KeyboardEvent } from 'react'
-import type { HistoryFilter, HistoryPage, HistoryRow } from '../../shared/ipc/history'
+import type { HistoryFilter, HistoryPage, HistoryRow } from '../../shared/api/history'
 import { Avatar } from '../components/Avatar'
 import { itemAfter, stepFor } from '../components/list-movement'
 import { RelativeTime } from '../components/RelativeTime'

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useState } from 'react'
-import type { HistoryPage } from '../../shared/ipc/history'
-import { counted, grouped } from '../../shared/text'
+import type { HistoryPage } from '../../shared/api/history'
+import { counted, grouped } from '../../shared/protocol/base/text'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
 import { EmptyState } from '../components/EmptyState'

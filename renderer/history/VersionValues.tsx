@@ -1,4 +1,4 @@
-import { FIELDS } from '../../shared/drafts/fields'
+import { FIELDS } from '../../shared/protocol/drafts/fields'
 import { Banner } from '../components/Banner'
 import { useCall } from '../state/useCall'
 import { FieldChange } from './FieldChange'

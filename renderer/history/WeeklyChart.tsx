@@ -1,6 +1,6 @@
-import { VERDICTS } from '../../shared/drafts/fields'
-import { OUTCOME_LABELS, type Week } from '../../shared/ipc/history'
-import { grouped } from '../../shared/text'
+import { VERDICTS } from '../../shared/protocol/drafts/fields'
+import { OUTCOME_LABELS, type Week } from '../../shared/api/history'
+import { grouped } from '../../shared/protocol/base/text'
 import { fullDate } from '../components/time'
 
 const totalOf = (week: Week): number => VERDICTS.reduce((sum, verdict) => sum + week[verdict], 0)

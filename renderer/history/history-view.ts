@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import type { HistoryFilter } from '../../shared/ipc/history'
+import type { HistoryFilter } from '../../shared/api/history'
 
 /** `from` and `to` are days as a date field gives them, or empty. */
 export type Filters = Pick<HistoryFilter, 'text' | 'agent' | 'outcome'> & { from: string; to: string }

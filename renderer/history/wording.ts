@@ -1,8 +1,8 @@
-import type { Person } from '../../shared/ipc/inbox'
-import { isHex64 } from '../../shared/nostr/event'
-import { shortNpub } from '../../shared/nostr/keys'
-import { spellOut } from '../../shared/review/hidden'
-import { counted } from '../../shared/text'
+import type { Person } from '../../shared/api/inbox'
+import { isHex64 } from '../../shared/protocol/events/event'
+import { shortNpub } from '../../shared/protocol/events/keys'
+import { spellOut } from '../../shared/review/text/hidden'
+import { counted } from '../../shared/protocol/base/text'
 
 /** For a menu, which takes only plain text. The isolate keeps a right-to-left name from reordering the key. */
 export function personLabel({ name, pubkey }: Person): string {

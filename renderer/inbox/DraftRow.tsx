@@ -1,6 +1,6 @@
 import { memo } from 'react'
-import { nameKey } from '../../shared/drafts/fields'
-import type { QueueRow } from '../../shared/ipc/inbox'
+import { nameKey } from '../../shared/protocol/drafts/fields'
+import type { QueueRow } from '../../shared/api/inbox'
 import { Avatar } from '../components/Avatar'
 import { Badge } from '../components/Badge'
 import { Icon } from '../components/Icon'

@@ -1,4 +1,4 @@
-import { counted } from '../../shared/text'
+import { counted } from '../../shared/protocol/base/text'
 import { addAgent } from '../agents/add-agent'
 import { Button } from '../components/Button'
 import { EmptyState } from '../components/EmptyState'

@@ -1,6 +1,6 @@
 import { useEffect, useRef, type KeyboardEvent, type MouseEvent } from 'react'
 import { useStore } from 'zustand'
-import type { QueueRow } from '../../shared/ipc/inbox'
+import type { QueueRow } from '../../shared/api/inbox'
 import { itemAfter } from '../components/list-movement'
 import { ListBox } from '../components/ListBox'
 import { useShortcuts } from '../shortcuts/shortcuts'

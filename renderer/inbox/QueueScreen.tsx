@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useRef, type ReactNode } from 'react'
 import { useStore } from 'zustand'
-import type { DecisionRequest, QueueRow } from '../../shared/ipc/inbox'
+import type { DecisionRequest, QueueRow } from '../../shared/api/inbox'
 import { EmptyState } from '../components/EmptyState'
 import { lazily } from '../components/lazily'
 import { decide, onUndo, type Decide } from '../decisions/decide'

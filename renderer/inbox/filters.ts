@@ -1,5 +1,5 @@
-import type { QueueRow } from '../../shared/ipc/inbox'
-import { npubOf } from '../../shared/nostr/keys'
+import type { QueueRow } from '../../shared/api/inbox'
+import { npubOf } from '../../shared/protocol/events/keys'
 import { channelLabel, fieldLabels, RISK_LABELS, summaryOf } from './wording'
 
 /** An empty string lets everything through. `risk` is a kind of risk, `any` or `none`. */

@@ -1,4 +1,4 @@
-import type { QueueRow } from '../../shared/ipc/inbox'
+import type { QueueRow } from '../../shared/api/inbox'
 
 export const idOf = (row: QueueRow): string => row.id
 

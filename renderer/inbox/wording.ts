@@ -1,5 +1,5 @@
-import { FIELD_LABELS, type Field } from '../../shared/drafts/fields'
-import type { Channel, QueueRow, RiskKind } from '../../shared/ipc/inbox'
+import { FIELD_LABELS, type Field } from '../../shared/protocol/drafts/fields'
+import type { Channel, QueueRow, RiskKind } from '../../shared/api/inbox'
 
 export const RISK_LABELS: Record<RiskKind, string> = {
   'hidden-text': 'Hidden text',

@@ -1,4 +1,4 @@
-import type { RejectedEvent } from '../../shared/ipc/inbox'
+import type { RejectedEvent } from '../../shared/api/inbox'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
 import { EmptyState } from '../components/EmptyState'

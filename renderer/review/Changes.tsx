@@ -1,5 +1,5 @@
 import { memo } from 'react'
-import type { Change, Review } from '../../shared/ipc/inbox'
+import type { Change, Review } from '../../shared/api/inbox'
 import { Banner } from '../components/Banner'
 import { TextDiff } from '../components/text/TextDiff'
 import { fieldLabels } from '../inbox/wording'

@@ -1,6 +1,6 @@
 import { useRef, type ReactNode } from 'react'
-import { REASON_LIMIT, type Verdict } from '../../shared/drafts/fields'
-import { codePointCount } from '../../shared/text'
+import { REASON_LIMIT, type Verdict } from '../../shared/protocol/drafts/fields'
+import { codePointCount } from '../../shared/protocol/base/text'
 import { Button } from '../components/Button'
 import { TextField } from '../components/fields'
 import { useShortcuts } from '../shortcuts/shortcuts'

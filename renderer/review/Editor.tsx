@@ -1,5 +1,11 @@
-import { fieldsOf, RESPOND_TO, type DraftRequest, type Field, type FieldValues } from '../../shared/drafts/fields'
-import { splitHidden } from '../../shared/review/hidden'
+import {
+  fieldsOf,
+  RESPOND_TO,
+  type DraftRequest,
+  type Field,
+  type FieldValues,
+} from '../../shared/protocol/drafts/fields'
+import { splitHidden } from '../../shared/review/text/hidden'
 import { Button } from '../components/Button'
 import { Select, TextArea, TextField } from '../components/fields'
 import { ACCESS_MEANINGS, fieldTitle } from './wording'

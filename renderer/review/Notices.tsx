@@ -1,4 +1,4 @@
-import type { Review, Risk } from '../../shared/ipc/inbox'
+import type { Review, Risk } from '../../shared/api/inbox'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
 import { AgentText } from '../components/text/AgentText'

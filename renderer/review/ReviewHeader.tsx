@@ -1,4 +1,4 @@
-import type { Review, Trust } from '../../shared/ipc/inbox'
+import type { Review, Trust } from '../../shared/api/inbox'
 import { addAgent } from '../agents/add-agent'
 import { Button } from '../components/Button'
 import { Icon } from '../components/Icon'

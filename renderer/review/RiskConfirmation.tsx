@@ -1,4 +1,4 @@
-import type { Review } from '../../shared/ipc/inbox'
+import type { Review } from '../../shared/api/inbox'
 import { Banner } from '../components/Banner'
 import { ConfirmDialog } from '../components/Dialog'
 import { AgentText } from '../components/text/AgentText'

@@ -1,4 +1,4 @@
-import type { Review } from '../../shared/ipc/inbox'
+import type { Review } from '../../shared/api/inbox'
 import { Radio } from '../components/fields'
 import { Npub } from '../components/Npub'
 import { AgentText } from '../components/text/AgentText'

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react'
-import type { Review, ReviewChoice } from '../../shared/ipc/inbox'
+import type { Review, ReviewChoice } from '../../shared/api/inbox'
 import { present, type Desk } from '../inbox/desk'
 import { useCall, type Answer } from '../state/useCall'
 

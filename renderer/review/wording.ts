@@ -1,5 +1,5 @@
-import { FIELD_LABELS, type Field } from '../../shared/drafts/fields'
-import type { ValueSource } from '../../shared/ipc/inbox'
+import { FIELD_LABELS, type Field } from '../../shared/protocol/drafts/fields'
+import type { ValueSource } from '../../shared/api/inbox'
 import { fullDate } from '../components/time'
 
 export const fieldTitle = (field: Field): string => FIELD_LABELS[field].replace(/^./, (first) => first.toUpperCase())

@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import type { FieldValues } from '../../shared/drafts/fields'
+import type { FieldValues } from '../../shared/protocol/drafts/fields'
 
 /** What the owner has typed or picked for one draft. */
 export type Work = { reason: string; edits: FieldValues; target?: string; isEditing: boolean }

@@ -1,6 +1,6 @@
 import { useState } from 'react'
-import type { BuiltInRelayState } from '../../shared/ipc/session'
-import { fail } from '../../shared/result'
+import type { BuiltInRelayState } from '../../shared/api/session'
+import { fail } from '../../shared/protocol/base/result'
 import { Badge } from '../components/Badge'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'

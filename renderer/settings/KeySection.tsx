@@ -1,6 +1,6 @@
 import { useState } from 'react'
-import type { Owner } from '../../shared/ipc/session'
-import { npubOf } from '../../shared/nostr/keys'
+import type { Owner } from '../../shared/api/session'
+import { npubOf } from '../../shared/protocol/events/keys'
 import { Badge } from '../components/Badge'
 import { Button } from '../components/Button'
 import { CopyBlock } from '../components/CopyBlock'

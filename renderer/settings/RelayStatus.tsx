@@ -1,4 +1,4 @@
-import type { RelayState } from '../../shared/ipc/inbox'
+import type { RelayState } from '../../shared/api/inbox'
 import { Badge } from '../components/Badge'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'

@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import { isUnencryptedRemote } from '../../shared/nostr/relay-url'
+import { isUnencryptedRemote } from '../../shared/protocol/events/relay-url'
 import { Badge } from '../components/Badge'
 import { Button } from '../components/Button'
 import { RelayForm } from '../setup/RelayForm'

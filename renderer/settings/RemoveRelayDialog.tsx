@@ -1,5 +1,5 @@
-import type { Result } from '../../shared/result'
-import { counted } from '../../shared/text'
+import type { Result } from '../../shared/protocol/base/result'
+import { counted } from '../../shared/protocol/base/text'
 import { Banner } from '../components/Banner'
 import { ConfirmDialog } from '../components/Dialog'
 import { ActionError } from '../setup/forms'

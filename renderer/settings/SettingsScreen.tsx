@@ -1,4 +1,4 @@
-import type { Settings } from '../../shared/ipc/session'
+import type { Settings } from '../../shared/api/session'
 import { CopyBlock } from '../components/CopyBlock'
 import { Checkbox } from '../components/fields'
 import { DiagnosticsButton } from '../setup/DiagnosticsButton'

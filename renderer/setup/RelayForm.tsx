@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import { fail, type Result } from '../../shared/result'
+import { fail, type Result } from '../../shared/protocol/base/result'
 import { Checkbox, TextField } from '../components/fields'
 import { bridge } from '../state/bridge'
 import { Form, FormButtons } from './forms'

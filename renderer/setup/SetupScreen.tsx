@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react'
-import type { KeychainTrouble, Session } from '../../shared/ipc/session'
+import type { KeychainTrouble, Session } from '../../shared/api/session'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
 import { Npub } from '../components/Npub'

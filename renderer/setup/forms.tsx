@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react'
-import { PASSPHRASE_MIN } from '../../shared/ipc/session'
-import { fail, type Result } from '../../shared/result'
+import { PASSPHRASE_MIN } from '../../shared/api/session'
+import { fail, type Result } from '../../shared/protocol/base/result'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
 import { TextField } from '../components/fields'

@@ -1,5 +1,5 @@
 import { useRef, useState } from 'react'
-import { messageOf, type Result } from '../../shared/result'
+import { messageOf, type Result } from '../../shared/protocol/base/result'
 
 export type Action = {
   isBusy: boolean

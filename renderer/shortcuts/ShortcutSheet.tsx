@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import { groupBy } from '../../shared/collections'
+import { groupBy } from '../../shared/protocol/base/collections'
 import { Button } from '../components/Button'
 import { Dialog } from '../components/Dialog'
 import { activeShortcuts } from './shortcuts'

@@ -1,4 +1,4 @@
-import type { Bridge } from '../../shared/ipc'
+import type { Bridge } from '../../shared/api/calls'
 
 declare global {
   interface Window {

@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import type { Topics } from '../../shared/ipc'
+import type { Topics } from '../../shared/api/calls'
 import { bridge } from './bridge'
 
 const useTopics = create<Partial<Topics>>(() => ({}))

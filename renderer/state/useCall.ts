@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'react'
-import type { ArgsOf, Calls, ResultOf } from '../../shared/ipc'
-import { messageOf } from '../../shared/result'
+import type { ArgsOf, Calls, ResultOf } from '../../shared/api/calls'
+import { messageOf } from '../../shared/protocol/base/result'
 import { bridge } from './bridge'
 import { useTopic } from './topics'
 

@@ -1,4 +1,4 @@
-import { counted } from '../../shared/text'
+import { counted } from '../../shared/protocol/base/text'
 import { Banner } from '../components/Banner'
 import { EmptyState } from '../components/EmptyState'
 import { QueueScreen } from '../inbox/QueueScreen'

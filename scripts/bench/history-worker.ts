@@ -1,9 +1,9 @@
 // Writes one agent's year: a create, and then updates that each rewrite a few lines of its prompt.
 import { randomInt } from 'node:crypto'
-import type { NostrEvent } from '../../shared/nostr/event'
-import type { Identity } from '../../shared/nostr/signatures'
-import { serveJobs } from '../../shared/threads/worker-pool'
-import { nowSeconds } from '../../shared/time'
+import type { NostrEvent } from '../../shared/protocol/events/event'
+import type { Identity } from '../../shared/protocol/events/signatures'
+import { serveJobs } from '../../shared/node/threads/worker-pool'
+import { nowSeconds } from '../../shared/protocol/base/time'
 import { Author, newKeys, type AgentKeys } from './author'
 import { newPrompt, revised } from './texts'
 

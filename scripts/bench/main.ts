@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util'
-import { speedUpSignatures } from '../../shared/nostr/signature-speed'
+import { speedUpSignatures } from '../../shared/node/threads/signature-speed'
 import { Bench } from './bench'
 import { duration, timed } from './report'
 import { cli, sdk } from './sections/agents'

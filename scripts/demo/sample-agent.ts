@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto'
-import { attest, type AuthTag } from '../../shared/drafts/attestation'
-import type { DraftRequest, Verdict } from '../../shared/drafts/fields'
-import type { DraftPayload } from '../../shared/drafts/payloads'
-import { conversationKey, sealDraft, sealResolution } from '../../shared/drafts/sealing'
-import type { NostrEvent } from '../../shared/nostr/event'
-import { generateIdentity, signEvent, type Identity } from '../../shared/nostr/signatures'
-import type { Result } from '../../shared/result'
-import { nowSeconds } from '../../shared/time'
+import { attest, type AuthTag } from '../../shared/protocol/drafts/attestation'
+import type { DraftRequest, Verdict } from '../../shared/protocol/drafts/fields'
+import type { DraftPayload } from '../../shared/protocol/drafts/payloads'
+import { conversationKey, sealDraft, sealResolution } from '../../shared/protocol/drafts/sealing'
+import type { NostrEvent } from '../../shared/protocol/events/event'
+import { generateIdentity, signEvent, type Identity } from '../../shared/protocol/events/signatures'
+import type { Result } from '../../shared/protocol/base/result'
+import { nowSeconds } from '../../shared/protocol/base/time'
 
 function valueOf<T>(result: Result<T>): T {
   if (!result.ok) throw new Error(`A sample event is not valid: ${result.error}`)

@@ -1,9 +1,9 @@
 import { join } from 'node:path'
 import { startRelay } from '../../relay/index'
 import { EventStore } from '../../relay/store'
-import { RelayConnection } from '../../shared/nostr/connection'
-import { network } from '../../shared/nostr/network'
-import { generateIdentity } from '../../shared/nostr/signatures'
+import { RelayConnection } from '../../shared/node/relay/connection'
+import { network } from '../../shared/node/relay/network'
+import { generateIdentity } from '../../shared/protocol/events/signatures'
 import { startDemoBot } from './bot'
 import { tellStory, type Sending, type Story } from './story'
 

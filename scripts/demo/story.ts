@@ -1,7 +1,7 @@
-import { DRAFT_KIND, envelopeTags } from '../../shared/drafts/envelope'
-import type { NostrEvent } from '../../shared/nostr/event'
-import { signEvent, type Identity } from '../../shared/nostr/signatures'
-import { nowSeconds } from '../../shared/time'
+import { DRAFT_KIND, envelopeTags } from '../../shared/protocol/drafts/envelope'
+import type { NostrEvent } from '../../shared/protocol/events/event'
+import { signEvent, type Identity } from '../../shared/protocol/events/signatures'
+import { nowSeconds } from '../../shared/protocol/base/time'
 import { DOCS, RELEASE, TRANSLATOR, TRIAGE } from './prompts'
 import { SampleAgent } from './sample-agent'
 

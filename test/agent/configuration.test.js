@@ -1,8 +1,8 @@
 import { appendFileSync, readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { signEvent } from '../../shared/nostr/signatures'
-import { nowSeconds } from '../../shared/time'
+import { signEvent } from '../../shared/protocol/events/signatures'
+import { nowSeconds } from '../../shared/protocol/base/time'
 import { newOwner } from '../support/people'
 import { ADA, model, scene } from './scene'
 

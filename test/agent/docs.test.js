@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest'
-import { npubOf, parseSecretKey } from '../../shared/nostr/keys'
-import { identityOf } from '../../shared/nostr/signatures'
+import { npubOf, parseSecretKey } from '../../shared/protocol/events/keys'
+import { identityOf } from '../../shared/protocol/events/signatures'
 import { variablesOf } from '../cli/command'
 import { dial } from '../relay/client'
 import { newAgent, newOwner } from '../support/people'

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest'
-import { signEvent } from '../../shared/nostr/signatures'
-import { nowSeconds } from '../../shared/time'
+import { signEvent } from '../../shared/protocol/events/signatures'
+import { nowSeconds } from '../../shared/protocol/base/time'
 import { inFrontOf } from '../cli/front'
 import { CHANNEL_ID, newAgent } from '../support/people'
 import { ADA, model, scene } from './scene'

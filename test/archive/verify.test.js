@@ -1,11 +1,11 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { ARCHIVE_KIND, LINE_LIMIT_BYTES, PART_SIZE, sealEvent, unsealEvent } from '../../shared/archive/format'
-import { checkBlock } from '../../shared/archive/lines'
-import { verifyArchive } from '../../shared/archive/verify'
-import { archiveText } from '../../shared/archive/write'
-import { conversationKey } from '../../shared/drafts/sealing'
-import { signEvent } from '../../shared/nostr/signatures'
+import { ARCHIVE_KIND, LINE_LIMIT_BYTES, PART_SIZE, sealEvent, unsealEvent } from '../../shared/protocol/archive/format'
+import { checkBlock } from '../../shared/node/archive/lines'
+import { verifyArchive } from '../../shared/node/archive/verify'
+import { archiveText } from '../../shared/node/archive/write'
+import { conversationKey } from '../../shared/protocol/drafts/sealing'
+import { signEvent } from '../../shared/protocol/events/signatures'
 import { newAgent, newOwner } from '../support/people'
 
 const owner = newOwner()

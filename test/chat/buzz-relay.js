@@ -5,9 +5,9 @@ import { createServer } from 'node:http'
 import { matchFilter } from 'nostr-tools/filter'
 import { onTestFinished } from 'vitest'
 import { WebSocketServer } from 'ws'
-import { newestFirst, tagValue } from '../../shared/nostr/event'
-import { generateIdentity, signEvent } from '../../shared/nostr/signatures'
-import { nowSeconds } from '../../shared/time'
+import { newestFirst, tagValue } from '../../shared/protocol/events/event'
+import { generateIdentity, signEvent } from '../../shared/protocol/events/signatures'
+import { nowSeconds } from '../../shared/protocol/base/time'
 
 const marked = (event, marker) => event.tags.find(([name, , , mark]) => name === 'e' && mark === marker)?.[1]
 

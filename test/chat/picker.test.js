@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { closestEntry, menuSections, queryOf } from '../../renderer/commands/menu'
 import { threadsOf } from '../../renderer/commands/threads'
 import { fieldValue, readTyped } from '../../renderer/commands/typed'
-import { npubOf } from '../../shared/nostr/keys'
+import { npubOf } from '../../shared/protocol/events/keys'
 
 const text = { name: 'text', type: 'string', required: true }
 const bot = (pubkey, ...names) => ({ pubkey, commands: names.map((name) => ({ name, args: [text] })) })

@@ -4,8 +4,8 @@ import { createServer } from 'node:http'
 import { connect } from 'node:net'
 import { text } from 'node:stream/consumers'
 import { onTestFinished } from 'vitest'
-import { httpRequest } from '../../shared/nostr/http'
-import { httpUrl } from '../../shared/nostr/relay-url'
+import { httpRequest } from '../../shared/node/relay/http'
+import { httpUrl } from '../../shared/protocol/events/relay-url'
 
 /** `handle({ path, forward })` gives `{ status, body }`, or nothing to cut the connection. Sockets pass untouched. */
 export async function inFrontOf(relay, handle) {

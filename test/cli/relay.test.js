@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import { expect, test } from 'vitest'
-import { npubOf } from '../../shared/nostr/keys'
+import { npubOf } from '../../shared/protocol/events/keys'
 import { dial, idsOf, mailOf, signedIn } from '../relay/client'
 import { newAgent, newOwner } from '../support/people'
 import { countersign, launchRelay, newFolder } from './command'

@@ -1,6 +1,6 @@
 import { encodeBytes, npubEncode } from 'nostr-tools/nip19'
 import { expect, test } from 'vitest'
-import * as commands from '../../shared/commands'
+import * as commands from '../../shared/protocol/commands'
 
 const { addressedBots, botTags, buildInvocation, formatInvocation, isAddressedTo, parseErrorText } = commands
 const one = (name, type, more) => ({ name, args: [{ name: 'x', type, required: true, ...more }] })

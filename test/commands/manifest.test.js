@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { parseManifest, serialiseManifest } from '../../shared/commands'
+import { parseManifest, serialiseManifest } from '../../shared/protocol/commands'
 
 const parse = (commands, extra) => parseManifest(JSON.stringify({ v: 1, commands, ...extra }))
 const withArgs = (...args) => parse([{ name: 'go', args }])

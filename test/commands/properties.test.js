@@ -3,7 +3,7 @@ import { build } from 'esbuild'
 import fc from 'fast-check'
 import { npubEncode } from 'nostr-tools/nip19'
 import { expect, test } from 'vitest'
-import * as commands from '../../shared/commands'
+import * as commands from '../../shared/protocol/commands'
 
 const { buildInvocation, parseErrorText, parseInvocation, parseManifest, serialiseManifest } = commands
 const holds = (...parts) => fc.assert(fc.property(...parts), { seed: 10304, numRuns: 400 })
@@ -82,7 +82,7 @@ test('time is linear in the length of any repeated pattern', () => {
 
 test('the library runs in a browser, with nothing of Node', async () => {
   const options = { bundle: true, platform: 'browser', globalName: 'library', write: false }
-  const { outputFiles } = await build({ entryPoints: ['shared/commands/index.ts'], ...options })
+  const { outputFiles } = await build({ entryPoints: ['shared/protocol/commands/index.ts'], ...options })
   const use = `library.parseInvocation(library.parseManifest('{"v":1,"commands":[{"name":"go"}]}').manifest, '/go').kind`
   expect(runInNewContext(`${outputFiles[0].text};${use}`, { TextEncoder, TextDecoder })).toBe('ok')
 })

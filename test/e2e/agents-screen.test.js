@@ -1,8 +1,8 @@
 import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
 import { expect, test } from 'vitest'
-import { npubOf } from '../../shared/nostr/keys'
-import { signEvent } from '../../shared/nostr/signatures'
+import { npubOf } from '../../shared/protocol/events/keys'
+import { signEvent } from '../../shared/protocol/events/signatures'
 import { minutesAgo, newFleet, readyToDecide } from '../support/fleet.js'
 import { newAgent } from '../support/people.js'
 

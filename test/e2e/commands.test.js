@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest'
 import { command } from '../../agent/bot'
 import { startDemoBot } from '../../scripts/demo/bot'
-import { npubOf } from '../../shared/nostr/keys'
+import { npubOf } from '../../shared/protocol/events/keys'
 import { eventually, runBot, temporaryFolder } from '../chat/support'
 import { openInbox } from '../support/app'
 import { CHANNEL_ID, newAgent, newOwner } from '../support/people'

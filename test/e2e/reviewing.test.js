@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { shortNpub } from '../../shared/nostr/keys'
+import { shortNpub } from '../../shared/protocol/events/keys'
 import { minutesAgo, newFleet, readyToDecide } from '../support/fleet.js'
 
 test('a draft is edited and accepted by keyboard alone, and the agent gets the edited values', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { signEvent } from '../../shared/nostr/signatures'
+import { signEvent } from '../../shared/protocol/events/signatures'
 import { eventually } from '../support/engine'
 import { startFaultyRelay } from '../support/faulty-relay'
 import { ago, newWorld } from './world'

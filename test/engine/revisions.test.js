@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { FIELDS } from '../../shared/drafts/fields'
-import { skeleton } from '../../shared/review/lookalike'
-import { stackRevisions } from '../../shared/review/revisions'
+import { FIELDS } from '../../shared/protocol/drafts/fields'
+import { skeleton } from '../../shared/review/text/lookalike'
+import { stackRevisions } from '../../shared/review/drafts/revisions'
 
 const drafts = fc
   .array(

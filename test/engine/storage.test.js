@@ -2,7 +2,7 @@ import { closeSync, openSync, readdirSync, readFileSync, writeFileSync, writeSyn
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { expect, test, vi } from 'vitest'
-import { Database } from '../../shared/sqlite/database'
+import { Database } from '../../shared/node/sqlite/database'
 import { eventually } from '../support/engine'
 import { newWorld } from './world'
 

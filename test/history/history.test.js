@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { archiveText } from '../../shared/archive/write'
-import { npubOf } from '../../shared/nostr/keys'
-import { signEvent } from '../../shared/nostr/signatures'
+import { archiveText } from '../../shared/node/archive/write'
+import { npubOf } from '../../shared/protocol/events/keys'
+import { signEvent } from '../../shared/protocol/events/signatures'
 import { eventually } from '../support/engine'
 import { computerWith, DAY, exchange, people, record, START } from './world'
 

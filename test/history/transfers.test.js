@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { signEvent } from '../../shared/nostr/signatures'
+import { signEvent } from '../../shared/protocol/events/signatures'
 import { eventually, openConsole } from '../support/engine'
 import { startTestRelay } from '../support/relay'
 import { ALL, computerWith, exchange, people, record, START } from './world'

@@ -1,5 +1,5 @@
-import { signEvent } from '../../shared/nostr/signatures'
-import { nowSeconds } from '../../shared/time'
+import { signEvent } from '../../shared/protocol/events/signatures'
+import { nowSeconds } from '../../shared/protocol/base/time'
 import { eventually, openConsole } from '../support/engine'
 import { newAgent, newOwner } from '../support/people'
 import { startTestRelay } from '../support/relay'

@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { attest, authTagOf, isAttestedBy, verifyAuthTag } from '../../shared/drafts/attestation'
-import { readEnvelope } from '../../shared/drafts/envelope'
-import { identityOf, signEvent } from '../../shared/nostr/signatures'
+import { attest, authTagOf, isAttestedBy, verifyAuthTag } from '../../shared/protocol/drafts/attestation'
+import { readEnvelope } from '../../shared/protocol/drafts/envelope'
+import { identityOf, signEvent } from '../../shared/protocol/events/signatures'
 import { newAgent, newOwner } from '../support/people'
 
 const owner = newOwner()

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { acceptanceOf, foldConfiguration } from '../../shared/drafts/configuration'
-import { disagree, draftState, mayWithdraw, standing } from '../../shared/drafts/lifecycle'
+import { acceptanceOf, foldConfiguration } from '../../shared/protocol/settings/settings'
+import { disagree, draftState, mayWithdraw, standing } from '../../shared/protocol/drafts/lifecycle'
 
 test('an answer outranks a reused id, which outranks withdrawal, which outranks expiry', () => {
   const facts = { isAnswered: true, isRequestIdAnswered: true, isDeleted: true, expiresAt: 100 }

@@ -2,8 +2,14 @@ import rust from '@rust-nostr/nostr-sdk'
 import fc from 'fast-check'
 import { encrypt } from 'nostr-tools/nip44'
 import { expect, test } from 'vitest'
-import { parseDraftPayload, parseResolutionPayload } from '../../shared/drafts/payloads'
-import { conversationKey, openDraft, openResolution, sealDraft, sealResolution } from '../../shared/drafts/sealing'
+import { parseDraftPayload, parseResolutionPayload } from '../../shared/protocol/drafts/payloads'
+import {
+  conversationKey,
+  openDraft,
+  openResolution,
+  sealDraft,
+  sealResolution,
+} from '../../shared/protocol/drafts/sealing'
 import { CHANNEL_ID, newAgent, newOwner } from '../support/people'
 
 const owner = newOwner()

@@ -3,9 +3,9 @@ import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { onTestFinished } from 'vitest'
 import WebSocket from 'ws'
-import { postToBridge } from '../../shared/nostr/bridge'
-import { network } from '../../shared/nostr/network'
-import { signEvent } from '../../shared/nostr/signatures'
+import { postToBridge } from '../../shared/node/relay/bridge'
+import { network } from '../../shared/node/relay/network'
+import { signEvent } from '../../shared/protocol/events/signatures'
 
 export async function dial(url, options) {
   const socket = new WebSocket(url, options)

@@ -12,9 +12,9 @@ async function complaints(file, code) {
 
 test.each([
   ['shared/a.ts', "import '../electron/main'"],
-  ['shared/drafts/a.ts', "export * from '../../relay'"],
+  ['shared/protocol/drafts/a.ts', "export * from '../../../relay'"],
   ['shared/a.ts', "import 'node:fs/promises'"],
-  ['shared/commands/a.ts', "import 'node:crypto'"],
+  ['shared/protocol/commands/a.ts', "import 'node:crypto'"],
   ['renderer/inbox/a.tsx', "import type {} from '../../electron/engine/contract'"],
   ['renderer/a.tsx', "import 'node:path'"],
   ['renderer/a.tsx', "void import('electron')"],
@@ -26,9 +26,9 @@ test.each([
 })
 
 test.each([
-  ['renderer/inbox/a.tsx', "import '../../shared/ipc'"],
+  ['renderer/inbox/a.tsx', "import '../../shared/api/calls'"],
   ['electron/platform/a.ts', "import '../../relay'"],
-  ['electron/identity/keychain.ts', "void import('keytar')"],
+  ['electron/main/identity/keychain.ts', "void import('keytar')"],
   ['cli/a.ts', "import '../agent'"],
 ])('lint allows, in %s, %s', async (file, code) => {
   expect(await complaints(file, code)).toEqual([])

@@ -2,7 +2,7 @@ import { bech32 } from '@scure/base'
 import fc from 'fast-check'
 import { encrypt } from 'nostr-tools/nip49'
 import { expect, test } from 'vitest'
-import { keyJobs } from '../../electron/identity/key-jobs'
+import { keyJobs } from '../../electron/main/identity/key-jobs'
 import { newOwner } from '../support/people.js'
 
 const owner = newOwner()

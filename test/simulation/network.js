@@ -1,5 +1,5 @@
 // An in-memory network on fake timers, whose relays misbehave at random until they are healed.
-import { RelayError } from '../../shared/nostr/relay-error'
+import { RelayError } from '../../shared/node/relay/relay-error'
 import { FaultyRelay } from '../support/faulty-relay'
 
 export class SimulatedRelay extends FaultyRelay {

@@ -1,8 +1,8 @@
 // SIMULATION_RUNS and SIMULATION_SEED choose how many schedules run, and which.
 import fc from 'fast-check'
 import { afterEach, expect, test, vi } from 'vitest'
-import { identityOf } from '../../shared/nostr/signatures'
-import { nowSeconds } from '../../shared/time'
+import { identityOf } from '../../shared/protocol/events/signatures'
+import { nowSeconds } from '../../shared/protocol/base/time'
 import { TestConsole } from '../support/engine'
 import { newAgent } from '../support/people'
 import { SimulatedRelay, simulatedNetwork } from './network'

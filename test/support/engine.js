@@ -4,9 +4,9 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, vi } from 'vitest'
 import { Engine } from '../../electron/engine/engine'
-import { createChecker } from '../../electron/sync/check'
-import { checkBlock } from '../../shared/archive/lines'
-import { network } from '../../shared/nostr/network'
+import { createChecker } from '../../electron/engine/ingest/check'
+import { checkBlock } from '../../shared/node/archive/lines'
+import { network } from '../../shared/node/relay/network'
 
 export const eventually = (probe) => expect.poll(probe, { timeout: 40_000, interval: 20 })
 

@@ -7,7 +7,7 @@ import { text } from 'node:stream/consumers'
 import { matchFilter } from 'nostr-tools/filter'
 import { onTestFinished } from 'vitest'
 import { WebSocketServer } from 'ws'
-import { newestFirst, tagValue } from '../../shared/nostr/event'
+import { newestFirst, tagValue } from '../../shared/protocol/events/event'
 
 const slotOf = (event) =>
   event.kind === 0 || (event.kind >= 30000 && event.kind < 40000)

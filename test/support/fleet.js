@@ -1,6 +1,6 @@
 // An owner, a relay and attested agents, for tests of the inbox.
-import { signEvent } from '../../shared/nostr/signatures'
-import { nowSeconds } from '../../shared/time'
+import { signEvent } from '../../shared/protocol/events/signatures'
+import { nowSeconds } from '../../shared/protocol/base/time'
 import { openInbox, until } from './app.js'
 import { newAgent, newOwner } from './people.js'
 import { startTestRelay } from './relay.js'

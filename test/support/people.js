@@ -1,11 +1,11 @@
 // Real keys and signed NIP-AD events, valid or not, for any test.
 import { randomUUID } from 'node:crypto'
 import { decrypt, encrypt } from 'nostr-tools/nip44'
-import { attest } from '../../shared/drafts/attestation'
-import { envelopeTags } from '../../shared/drafts/envelope'
-import { conversationKey } from '../../shared/drafts/sealing'
-import { generateIdentity, signEvent } from '../../shared/nostr/signatures'
-import { nowSeconds } from '../../shared/time'
+import { attest } from '../../shared/protocol/drafts/attestation'
+import { envelopeTags } from '../../shared/protocol/drafts/envelope'
+import { conversationKey } from '../../shared/protocol/drafts/sealing'
+import { generateIdentity, signEvent } from '../../shared/protocol/events/signatures'
+import { nowSeconds } from '../../shared/protocol/base/time'
 
 export const CHANNEL_ID = '6d1f0a52-93c4-4b7e-8a15-2c70e9b4d3f8'
 

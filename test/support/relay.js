@@ -5,8 +5,8 @@ import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { startRelay } from '../../relay/index'
 import { EventStore } from '../../relay/store'
-import { RelayConnection } from '../../shared/nostr/connection'
-import { network } from '../../shared/nostr/network'
+import { RelayConnection } from '../../shared/node/relay/connection'
+import { network } from '../../shared/node/relay/network'
 
 /**
  * `options` are those of `startRelay`. The relay is removed when the test ends; outside a test, pass

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { Blame } from '../../shared/review/blame'
+import { Blame } from '../../shared/review/text/blame'
 
 function blame(texts) {
   const tracker = new Blame()

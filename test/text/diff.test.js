@@ -1,9 +1,9 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { diffTexts } from '../../shared/review/diff'
-import { foldRows, pairRows } from '../../shared/review/diff-layout'
-import { splitLines, splitWords } from '../../shared/review/diff-tokens'
-import { findHidden } from '../../shared/review/hidden'
+import { diffTexts } from '../../shared/review/text/diff'
+import { foldRows, pairRows } from '../../shared/review/text/diff-layout'
+import { splitLines, splitWords } from '../../shared/review/text/diff-tokens'
+import { findHidden } from '../../shared/review/text/hidden'
 import { awkwardText, prose, relatedTexts } from './texts'
 
 const side = (rows, other) => rows.flatMap((row) => row?.pieces ?? []).filter(({ kind }) => kind !== other)

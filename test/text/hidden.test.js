@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { findHidden, spellOut, splitHidden } from '../../shared/review/hidden'
+import { findHidden, spellOut, splitHidden } from '../../shared/review/text/hidden'
 import { awkwardText } from './texts'
 
 const tags = (text) => [...text].map((c) => String.fromCodePoint(0xe0000 + c.codePointAt(0))).join('')

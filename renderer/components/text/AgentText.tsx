@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { describeHidden, spellOut, splitHidden, type HiddenKind } from '../../../shared/review/hidden'
+import { describeHidden, spellOut, splitHidden, type HiddenKind } from '../../../shared/review/text/hidden'
 import './text.css'
 
 const MEANINGS: Record<HiddenKind, string> = {

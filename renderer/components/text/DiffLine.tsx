@@ -1,6 +1,6 @@
 import { Fragment, type ReactNode } from 'react'
-import type { DiffRow, Piece } from '../../../shared/review/diff'
-import { codePointLabel } from '../../../shared/review/hidden'
+import type { DiffRow, Piece } from '../../../shared/review/text/diff'
+import { codePointLabel } from '../../../shared/review/text/hidden'
 import { spelledOut } from './AgentText'
 
 const MARKS = { same: '', added: '+', removed: '−', changed: '±' }

@@ -1,5 +1,5 @@
 import { memo, startTransition, useEffect, useMemo, useState, type ReactNode } from 'react'
-import { chunks } from '../../../shared/collections'
+import { chunks } from '../../../shared/protocol/base/collections'
 
 type Props<Item> = { items: Item[]; draw: (item: Item, index: number) => ReactNode }
 

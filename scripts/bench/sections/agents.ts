@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { createAgent, type Agent, type Draft } from '../../../agent'
-import { FIELD_LIMITS } from '../../../shared/drafts/fields'
+import { FIELD_LIMITS } from '../../../shared/protocol/drafts/fields'
 import { scratchFolder } from '../../../test/support/desktop.js'
 import { Author, CHANNEL_ID, connect } from '../author'
 import type { Bench } from '../bench'

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { command, startBot, type BotCommand } from '../../../agent'
-import { parseInvocation, parseManifest, serialiseManifest } from '../../../shared/commands'
+import { parseInvocation, parseManifest, serialiseManifest } from '../../../shared/protocol/commands'
 import { scratchFolder } from '../../../test/support/desktop.js'
 import type { Bench } from '../bench'
 import { median, repeat, timed, type Report } from '../report'

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { UNDO_MS } from '../../../electron/decisions/decision'
+import { UNDO_MS } from '../../../electron/engine/outbox/decision'
 import type { Bench } from '../bench'
 import { median, repeat, timed, whole } from '../report'
 import { goTo, press, queueRow, responseTime, sight, title, waitFor } from '../screen'

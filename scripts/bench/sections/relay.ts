@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
-import { DRAFT_KIND } from '../../../shared/drafts/envelope'
-import { generateIdentity, verifyEvent } from '../../../shared/nostr/signatures'
+import { DRAFT_KIND } from '../../../shared/protocol/drafts/envelope'
+import { generateIdentity, verifyEvent } from '../../../shared/protocol/events/signatures'
 import { scratchFolder } from '../../../test/support/desktop.js'
 import { Author, connect, newKeys } from '../author'
 import type { Bench } from '../bench'

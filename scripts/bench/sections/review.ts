@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { FIELD_LIMITS } from '../../../shared/drafts/fields'
-import { nowSeconds } from '../../../shared/time'
+import { FIELD_LIMITS } from '../../../shared/protocol/drafts/fields'
+import { nowSeconds } from '../../../shared/protocol/base/time'
 import type { ConsoleWindow } from '../../../test/support/console-window.js'
 import { connect } from '../author'
 import { oncePerFleet, type Bench } from '../bench'

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { archiveText } from '../../../shared/archive/write'
+import { archiveText } from '../../../shared/node/archive/write'
 import { scratchFolder } from '../../../test/support/desktop.js'
 import type { Bench } from '../bench'
 import type { Fleet } from '../fleet'

@@ -1,0 +1,186 @@
+import { manifestOf } from '../../../shared/node/chat/discovery'
+import { parentOf } from '../../../shared/protocol/chat/messages'
+import { describeFailures, type Failure } from '../../../shared/node/chat/relays'
+import { remembered } from '../../../shared/protocol/base/collections'
+import { addressedBots, MANIFEST_KIND } from '../../../shared/protocol/commands'
+import {
+  conversationId,
+  type Address,
+  type AgentManifest,
+  type BotView,
+  type ChatNotice,
+} from '../../../shared/api/chat'
+import type { ChatOverview, ConversationRow, ConversationView, MessageView } from '../../../shared/api/chat'
+import type { Person } from '../../../shared/api/inbox'
+import { PROFILE_KIND } from '../../../shared/protocol/events/event'
+import { profileName } from '../../../shared/protocol/events/profile'
+import { counted } from '../../../shared/protocol/base/text'
+import type { Rooms } from './rooms'
+import type { Sender } from './sender'
+import type { Activity, Conversation, StoredMessage } from './store'
+
+const PREVIEW_LENGTH = 120
+const MOST_BOTS = 50
+const hosts = (urls: string[]): string => urls.map((url) => new URL(url).host).join(', ')
+
+/** What the window is shown. One is made for each publication, so that its caches cannot go stale. */
+export class Views {
+  readonly #people = new Map<string, Person>()
+  #activity?: Map<string, Activity>
+
+  constructor(readonly rooms: Rooms) {}
+
+  overview(): ChatOverview {
+    const { store, context } = this.rooms
+    const rows = [...this.rooms.all().values()].map(({ address }) => this.#row(address))
+    const atMs = ({ id }: ConversationRow): number => this.#activityOf(id)?.atMs ?? 0
+    rows.sort((a, b) => atMs(b) - atMs(a) || (a.name ?? a.id).localeCompare(b.name ?? b.id))
+    return { rows, relays: context.relayUrls(), indexers: store.setting('indexers') }
+  }
+
+  /** `down` lists the relays on which replies are not being heard. */
+  conversation(
+    conversation: Conversation,
+    limit: number,
+    down: Failure[],
+    sender: Sender,
+  ): Omit<ConversationView, 'isRefreshing'> {
+    const { rooms } = this
+    const { address } = conversation
+    const row = this.#row(address)
+    const messages = rooms.store.messages(row.id, limit + 1)
+    const participants = rooms.participantsOf(address)
+    const bots = rooms.botsAmong(participants, address)
+    const people = new Set([...participants, rooms.context.store.owner.pubkey, ...rooms.agents])
+    return {
+      ...row,
+      audience: this.#audience(address),
+      hasSent: conversation.hasSent ?? false,
+      isKept: rooms.store.conversation(row.id) !== undefined,
+      messages: messages
+        .slice(0, limit)
+        .reverse()
+        .map((stored) => this.#message(stored)),
+      hasEarlier: messages.length > limit,
+      bots: this.#menuOf(bots),
+      agents: address.kind === 'channel' ? bots.map((pubkey) => this.#person(pubkey)) : [],
+      people: [...people].map((pubkey) => this.#person(pubkey)),
+      recents: rooms.store.setting('recents'),
+      notices: [...this.#trouble(conversation, down), ...this.#limits(conversation, sender)],
+    }
+  }
+
+  agentManifest(agent: string): AgentManifest {
+    const { directory, context, store } = this.rooms
+    const listing = directory.listing(agent, MANIFEST_KIND)
+    const previous = listing?.previous ? manifestOf({ content: listing.previous }) : null
+    return {
+      bot: this.#bot(agent),
+      changedAt: listing?.changedAt ?? null,
+      previous: previous?.manifest.commands ?? null,
+      problem: describeFailures(directory.failuresOf([...context.relayUrls(), ...store.setting('indexers')])) || null,
+    }
+  }
+
+  #activityOf(id: string): Activity | undefined {
+    this.#activity ??= new Map(this.rooms.store.activity().map((activity) => [activity.conversation, activity]))
+    return this.#activity.get(id)
+  }
+
+  #row(address: Address): ConversationRow {
+    const { store, directory, context } = this.rooms
+    const id = conversationId(address)
+    const activity = this.#activityOf(id)
+    const text = (activity && store.messages(id, 1)[0]?.message.content) ?? ''
+    const name =
+      address.kind === 'direct'
+        ? this.#person(address.pubkey).name
+        : (directory.channels.get(id)?.name ?? context.store.channels.nameOf(address.channel))
+    const last = activity
+      ? { text: text.slice(0, PREVIEW_LENGTH).toWellFormed(), at: Math.floor(activity.atMs / 1000) }
+      : null
+    return { id, address, name, last, unread: activity?.unread ?? 0, unsent: activity?.unsent ?? 0 }
+  }
+
+  /** The name that the owner accepted comes before the one that a key gives itself. */
+  #person(pubkey: string): Person {
+    const { context, directory } = this.rooms
+    const ownName = (): string | null => {
+      const profile = directory.event(pubkey, PROFILE_KIND)
+      return (profile && profileName(profile)) ?? (pubkey === context.store.owner.pubkey ? 'You' : null)
+    }
+    return remembered(this.#people, pubkey, () => ({ pubkey, name: context.roster().get(pubkey)?.name ?? ownName() }))
+  }
+
+  /** The owner's agents come first, so that no stranger can crowd them out or head the menu. */
+  #menuOf(recentFirst: string[]): BotView[] {
+    const roster = this.rooms.context.roster()
+    const ownFirst = (a: string, b: string): number => Number(!roster.get(a)) - Number(!roster.get(b))
+    const bots: BotView[] = []
+    for (const pubkey of recentFirst.toSorted(ownFirst)) {
+      const bot = bots.length < MOST_BOTS && this.#bot(pubkey)
+      if (bot) bots.push(bot)
+    }
+    return bots.sort((a, b) => ownFirst(a.pubkey, b.pubkey) || (a.name ?? a.pubkey).localeCompare(b.name ?? b.pubkey))
+  }
+
+  #bot(pubkey: string): BotView | null {
+    const parsed = manifestOf(this.rooms.directory.event(pubkey, MANIFEST_KIND))
+    return parsed && { ...this.#person(pubkey), commands: parsed.manifest.commands, hidden: parsed.hidden }
+  }
+
+  #message({ message, state, problem }: StoredMessage): MessageView {
+    return {
+      id: message.id,
+      author: this.#person(message.pubkey),
+      isOwn: state !== 'received',
+      text: message.content,
+      at: message.created_at,
+      parent: parentOf(message),
+      bot: addressedBots(message.tags)?.[0] ?? null,
+      state,
+      problem: problem ?? null,
+    }
+  }
+
+  #audience(address: Address): string | null {
+    if (address.kind === 'direct') return null
+    const details = this.rooms.directory.channels.get(conversationId(address))
+    return details?.isPrivate
+      ? `This channel's ${counted(details.members.length, 'member')} and the relay's operator can read what you send.`
+      : `Anyone who can sign in to ${hosts([address.relay])} can read what you send.`
+  }
+
+  #trouble(conversation: Conversation, down: Failure[]): ChatNotice[] {
+    const failures = this.rooms.directory.failuresOf(this.rooms.sourcesOf(conversation))
+    const unasked = failures.filter((failure) => !down.some(({ url }) => url === failure.url))
+    const notice = (opening: string, list: Failure[]): ChatNotice[] =>
+      list.length > 0 ? [{ text: `${opening} ${describeFailures(list)}`, remedy: 'retry' }] : []
+    return [...notice('Messages are not arriving from', down), ...notice('Commands could not be looked up on', unasked)]
+  }
+
+  /** What Buzz's relay, or a bot's own setup, keeps a private conversation from doing. */
+  #limits(conversation: Conversation, { undated, listless }: Sender): ChatNotice[] {
+    const { address, relay } = conversation
+    if (address.kind !== 'direct') return []
+    const { usable, refused } = this.rooms.inboxOf(address.pubkey, relay)
+    const relays = this.rooms.relaysOf(conversation)
+    const notices: ChatNotice[] = []
+    if (usable.length === 0 && refused.length > 0) {
+      const why = `This bot's inbox (${hosts(refused)}) is unencrypted or on this computer, and is not one of your relays.`
+      notices.push({ text: `${why} Messages go to ${hosts(relays)}. To use it, add it in Settings.`, remedy: null })
+    } else if (usable.length === 0 && this.rooms.directory.wasAskedAbout(address.pubkey)) {
+      const why = relays.some((url) => listless.has(url))
+        ? "Like Buzz's, this relay stores no inbox lists or command lists"
+        : 'No inbox relays were found for this key'
+      const effect = `so messages go to ${hosts(relays)} and arrive only if the bot listens there`
+      notices.push({ text: `${why}, ${effect}. Buzz's own agents read only channels.`, remedy: 'channel' })
+    }
+    const strict = relays.filter((url) => undated.has(url))
+    if (strict.length > 0) {
+      const text = `${hosts(strict)} refuses backdated messages, so yours carry their real time. They are still encrypted.`
+      notices.push({ text, remedy: null })
+    }
+    return notices
+  }
+}

@@ -1,0 +1,70 @@
+import { chunks } from '../../protocol/base/collections'
+import type { RelayConnection } from '../relay/connection'
+import { isHex64, newestFirst, tagValue, type Filter, type NostrEvent } from '../../protocol/events/event'
+import { shortenedName } from '../../protocol/events/profile'
+import { RelayError } from '../relay/relay-error'
+import { fail, ok, type Result } from '../../protocol/base/result'
+import { fetchEvents } from './relays'
+
+export const CHANNEL_DETAILS_KIND = 39000
+const CHANNEL_MEMBERS_KIND = 39002
+/** Buzz sends this to a key that was added to a channel. */
+export const MEMBER_ADDED_KIND = 44100
+/** A Buzz relay that names no key of its own signs with the secret key 1. */
+export const DEVELOPMENT_RELAY_KEY = '79be667ef9dcbbac55a06295ce870b07029bfcdb2dce28d959f2815b16f81798'
+/** Buzz refuses a request that names more than 128. */
+export const CHANNELS_PER_REQUEST = 100
+
+export type ChannelDetails = {
+  id: string
+  name: string | null
+  isPrivate: boolean
+  members: { pubkey: string; isBot: boolean }[]
+}
+
+/** Buzz writes a channel's UUID in lower case with hyphens. Other relays' group ids are kept as they are. */
+export function parseChannelId(typed: string): Result<string> {
+  const text = typed.trim()
+  const uuid = /^([0-9a-f]{8})-?([0-9a-f]{4})-?([0-9a-f]{4})-?([0-9a-f]{4})-?([0-9a-f]{12})$/i.exec(text)
+  if (uuid) return ok(uuid.slice(1).join('-').toLowerCase())
+  return /^[\w-]{1,128}$/.test(text)
+    ? ok(text)
+    : fail("A channel's id has up to 128 letters, digits, hyphens and underscores. On Buzz it is a UUID, not the name.")
+}
+
+/** A relay without channel records may refuse the very question, which is as good as an empty answer. */
+async function fetchRecords(connection: RelayConnection, filter: Filter): Promise<NostrEvent[]> {
+  const events = await fetchEvents(connection, [filter]).catch((error: unknown) => {
+    if (error instanceof RelayError && error.fault === 'refused') return []
+    throw error
+  })
+  if (events.length === 0) return []
+  const { self = DEVELOPMENT_RELAY_KEY } = await connection.info
+  return events.filter(({ pubkey }) => pubkey === self).sort(newestFirst)
+}
+
+export async function channelIdsOf(connection: RelayConnection, member: string): Promise<string[]> {
+  const lists = await fetchRecords(connection, { kinds: [CHANNEL_MEMBERS_KIND], '#p': [member] })
+  return [...new Set(lists.flatMap((list) => tagValue(list, 'd') ?? []))]
+}
+
+export async function describeChannels(connection: RelayConnection, ids: string[]): Promise<ChannelDetails[]> {
+  const records: NostrEvent[] = []
+  for (const some of chunks(ids, CHANNELS_PER_REQUEST))
+    records.push(
+      ...(await fetchRecords(connection, { kinds: [CHANNEL_DETAILS_KIND, CHANNEL_MEMBERS_KIND], '#d': some })),
+    )
+  return ids.map((id) => {
+    const tagsOf = (kind: number): string[][] =>
+      records.find((record) => record.kind === kind && tagValue(record, 'd') === id)?.tags ?? []
+    const details = tagsOf(CHANNEL_DETAILS_KIND)
+    return {
+      id,
+      name: shortenedName(tagValue({ tags: details }, 'name') ?? '') || null,
+      isPrivate: details.some(([name]) => name === 'private'),
+      members: tagsOf(CHANNEL_MEMBERS_KIND).flatMap(([name, pubkey, , role]) =>
+        name === 'p' && isHex64(pubkey) ? [{ pubkey, isBot: role === 'bot' }] : [],
+      ),
+    }
+  })
+}

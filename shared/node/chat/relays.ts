@@ -1,0 +1,97 @@
+import { matchFilters } from 'nostr-tools/filter'
+import { RelayConnection, type ConnectionOptions } from '../relay/connection'
+import { parseEvent, type Filter, type NostrEvent } from '../../protocol/events/event'
+import { RelayError } from '../relay/relay-error'
+import { signEvent, verifyEvent, type Identity } from '../../protocol/events/signatures'
+import { wrap } from '../../protocol/chat/gift-wrap'
+import type { Message } from '../../protocol/chat/messages'
+
+/** Runs `use` on a connection to the relay. */
+export type Reach = <T>(url: string, use: (connection: RelayConnection) => Promise<T>) => Promise<T>
+
+/** Uses a connection that is already open where there is one, and otherwise one that lasts for the call. */
+export const reachWith =
+  (standing: (url: string) => RelayConnection | undefined, options: Omit<ConnectionOptions, 'url'>): Reach =>
+  async (url, use) => {
+    const open = standing(url)
+    if (open?.isOpen) return use(open)
+    const connection = await RelayConnection.open({ ...options, url })
+    try {
+      return await use(connection)
+    } finally {
+      connection.close()
+    }
+  }
+
+export type Failure = { url: string; error: RelayError }
+export type Answers<T> = { answers: Map<string, T>; failures: Failure[] }
+
+/** Asks all at once. One relay's failure does not lose another's answer. */
+export async function askEach<T>(urls: Iterable<string>, ask: (url: string) => Promise<T>): Promise<Answers<T>> {
+  const outcome: Answers<T> = { answers: new Map(), failures: [] }
+  await Promise.all(
+    [...new Set(urls)].map(async (url) => {
+      try {
+        outcome.answers.set(url, await ask(url))
+      } catch (error) {
+        if (!(error instanceof RelayError)) throw error
+        outcome.failures.push({ url, error })
+      }
+    }),
+  )
+  return outcome
+}
+
+export const describeFailures = (failures: Failure[]): string =>
+  failures.map(({ url, error }) => `${new URL(url).host}: ${error.message}`).join(' ')
+
+export const isUnknownKind = (error: RelayError): boolean => error.reply.includes('unknown event kind')
+
+/** Gives the event if it is well formed and was asked for. Its signature is still to be checked. */
+export function matching(raw: unknown, filters: Filter[]): NostrEvent | undefined {
+  const event = parseEvent(raw)
+  return event.ok && matchFilters(filters, event.value) ? event.value : undefined
+}
+
+/** One page of stored events, without those that were not asked for or are not validly signed. */
+export async function fetchEvents(connection: RelayConnection, filters: Filter[]): Promise<NostrEvent[]> {
+  const events: NostrEvent[] = []
+  await connection.query(filters, (raw) => {
+    const event = matching(raw, filters)
+    if (event && verifyEvent(event).ok) events.push(event)
+  })
+  return events
+}
+
+/** Buzz takes no event from more than 15 minutes ago, so there the wrap shows when it was sent. */
+const refusesBackdating = new WeakSet<RelayConnection>()
+
+export async function publishWrapped(
+  connection: RelayConnection,
+  message: Message,
+  sender: Identity,
+  recipient: string,
+): Promise<{ isBackdated: boolean }> {
+  const backdate = !refusesBackdating.has(connection)
+  try {
+    await connection.publish(wrap(message, sender, recipient, { backdate }))
+    return { isBackdated: backdate }
+  } catch (error) {
+    if (!backdate || !(error instanceof RelayError) || error.fault !== 'clock') throw error
+    refusesBackdating.add(connection)
+    return publishWrapped(connection, message, sender, recipient)
+  }
+}
+
+export const publishSigned = (connection: RelayConnection, message: Message, author: Identity): Promise<unknown> =>
+  connection.publish(signEvent(message, author))
+
+const LOOKUP_WAIT_MS = 10_000
+
+/** For discovery, which a silent relay must not hold up. */
+export function promptly<T>(answer: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(reject, LOOKUP_WAIT_MS, new RelayError('no-answer', 'The relay did not answer in time.'))
+    void answer.then(resolve, reject).finally(() => clearTimeout(timer))
+  })
+}
