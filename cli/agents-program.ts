@@ -1,12 +1,9 @@
 import { Option, type Command } from 'commander'
 import type { AgentsCommand, Flags } from './agents'
+import { collect, examples } from './common/help'
 
 const CHANNEL = 'the UUID of the Buzz channel; without Buzz, any UUID'
 const PROMPT = 'the prompt, or - to read it from standard input'
-
-export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value]
-
-export const examples = (...lines: string[]): string => `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`
 
 function define(parent: Command, name: string, run: AgentsCommand, description: string): Command {
   return parent

@@ -1,10 +1,10 @@
 import './short-run'
-import { Agent, UNKNOWN_REQUEST } from '../agent/agent'
-import { AgentError } from '../agent/errors'
-import type { CreateRequest, Draft, ProposeOptions, Settings, UpdateRequest } from '../agent/types'
+import { Agent, UNKNOWN_REQUEST } from '../agent/core/agent'
+import { AgentError } from '../agent/core/errors'
+import type { CreateRequest, Draft, ProposeOptions, Settings, UpdateRequest } from '../agent/core/types'
 import type { DraftRequest, Field } from '../shared/protocol/drafts/fields'
-import { readCount, readField, readPrompt, readSeconds, readTimeoutMs, snakeCase } from './input'
-import { printFailure, printJson, printText } from './output'
+import { readCount, readField, readPrompt, readSeconds, readTimeoutMs, snakeCase } from './common/input'
+import { printFailure, printJson, printText } from './common/output'
 
 /** The flags of every `agents` command. commander has checked that each command has those that it requires. */
 export type Flags = DraftRequest & {

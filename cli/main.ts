@@ -2,8 +2,9 @@
 import { Command, CommanderError } from 'commander'
 import { version } from '../package.json'
 import { messageOf } from '../shared/protocol/base/result'
-import { addAgentsCommands, collect, examples } from './agents-program'
-import { printFailure } from './output'
+import { addAgentsCommands } from './agents-program'
+import { collect, examples } from './common/help'
+import { printFailure } from './common/output'
 import type { RelayFlags } from './relay'
 
 // Each command imports its code when it runs, so that none pays for the others.

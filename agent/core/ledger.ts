@@ -1,8 +1,8 @@
-import { addTo, groupBy, remembered } from '../shared/protocol/base/collections'
-import { DRAFT_KIND, DRAFT_KINDS, readEnvelope, type Envelope } from '../shared/protocol/drafts/envelope'
-import { draftState, mayWithdraw, standing } from '../shared/protocol/drafts/lifecycle'
-import type { DraftPayload, ResolutionPayload } from '../shared/protocol/drafts/payloads'
-import { conversationKey, openDraft, openResolution } from '../shared/protocol/drafts/sealing'
+import { addTo, groupBy, remembered } from '../../shared/protocol/base/collections'
+import { DRAFT_KIND, DRAFT_KINDS, readEnvelope, type Envelope } from '../../shared/protocol/drafts/envelope'
+import { draftState, mayWithdraw, standing } from '../../shared/protocol/drafts/lifecycle'
+import type { DraftPayload, ResolutionPayload } from '../../shared/protocol/drafts/payloads'
+import { conversationKey, openDraft, openResolution } from '../../shared/protocol/drafts/sealing'
 import {
   DELETION_KIND,
   expiryOf,
@@ -10,10 +10,10 @@ import {
   parseEvent,
   tagValues,
   type NostrEvent,
-} from '../shared/protocol/events/event'
-import { eventId, isSignedBy } from '../shared/protocol/events/signatures'
-import { fail, type Result } from '../shared/protocol/base/result'
-import { nowSeconds } from '../shared/protocol/base/time'
+} from '../../shared/protocol/events/event'
+import { eventId, isSignedBy } from '../../shared/protocol/events/signatures'
+import { fail, type Result } from '../../shared/protocol/base/result'
+import { nowSeconds } from '../../shared/protocol/base/time'
 import type { Credentials } from './options'
 import type { Draft, Resolution } from './types'
 

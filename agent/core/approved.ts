@@ -1,5 +1,10 @@
-import { acceptanceOf, foldConfiguration, inAcceptedOrder, type Acceptance } from '../shared/protocol/settings/settings'
-import type { Field } from '../shared/protocol/drafts/fields'
+import {
+  acceptanceOf,
+  foldConfiguration,
+  inAcceptedOrder,
+  type Acceptance,
+} from '../../shared/protocol/settings/settings'
+import type { Field } from '../../shared/protocol/drafts/fields'
 import { AgentError } from './errors'
 import type { AnswerEntry, Ledger } from './ledger'
 import type { Settings } from './types'

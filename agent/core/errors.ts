@@ -1,5 +1,5 @@
-import { RelayError } from '../shared/node/relay/relay-error'
-import type { Result } from '../shared/protocol/base/result'
+import { RelayError } from '../../shared/node/relay/relay-error'
+import type { Result } from '../../shared/protocol/base/result'
 
 /** Buzz's categories, and `incomplete_history` for an accepted draft that can no longer be read. */
 export type AgentErrorCode =

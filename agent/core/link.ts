@@ -1,9 +1,9 @@
-import { isRecord } from '../shared/protocol/base/json'
-import { postToBridge, skewFrom, type BridgeReply } from '../shared/node/relay/bridge'
-import { AUTH_WINDOW_SECONDS, parseEvent, type Filter, type NostrEvent } from '../shared/protocol/events/event'
-import { httpRequest } from '../shared/node/relay/http'
-import { clockError, refusal, RelayError, upgradeError } from '../shared/node/relay/relay-error'
-import { backoffMs, pause } from '../shared/protocol/base/time'
+import { isRecord } from '../../shared/protocol/base/json'
+import { postToBridge, skewFrom, type BridgeReply } from '../../shared/node/relay/bridge'
+import { AUTH_WINDOW_SECONDS, parseEvent, type Filter, type NostrEvent } from '../../shared/protocol/events/event'
+import { httpRequest } from '../../shared/node/relay/http'
+import { clockError, refusal, RelayError, upgradeError } from '../../shared/node/relay/relay-error'
+import { backoffMs, pause } from '../../shared/protocol/base/time'
 import type { Credentials } from './options'
 
 export type LinkOptions = Credentials & { url: string; timeoutMs?: number; connectTimeoutMs?: number }

@@ -1,5 +1,5 @@
-import { AgentError } from '../agent/errors'
-import { FIELDS, type Field } from '../shared/protocol/drafts/fields'
+import { AgentError } from '../../agent/core/errors'
+import { FIELDS, type Field } from '../../shared/protocol/drafts/fields'
 
 const MOST_INPUT_BYTES = 1_048_576
 const UNIT_SECONDS: Record<string, number> = { '': 1, s: 1, m: 60, h: 3600, d: 86_400 }

@@ -1,5 +1,5 @@
-import type { Action, DraftRequest, Field, RESPOND_TO, Verdict } from '../shared/protocol/drafts/fields'
-import type { DraftState } from '../shared/protocol/drafts/lifecycle'
+import type { Action, DraftRequest, Field, RESPOND_TO, Verdict } from '../../shared/protocol/drafts/fields'
+import type { DraftState } from '../../shared/protocol/drafts/lifecycle'
 
 export type Settings = Partial<Record<Exclude<Field, 'respondTo'>, string>> & {
   respondTo?: (typeof RESPOND_TO)[number]

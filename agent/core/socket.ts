@@ -1,10 +1,10 @@
-import { RelayConnection, type EventListener } from '../shared/node/relay/connection'
-import type { Filter, NostrEvent } from '../shared/protocol/events/event'
-import { network } from '../shared/node/relay/network'
-import { pageToEnd } from '../shared/node/relay/paging'
-import { stayConnected } from '../shared/node/relay/reconnect'
-import { RelayError } from '../shared/node/relay/relay-error'
-import { pause } from '../shared/protocol/base/time'
+import { RelayConnection, type EventListener } from '../../shared/node/relay/connection'
+import type { Filter, NostrEvent } from '../../shared/protocol/events/event'
+import { network } from '../../shared/node/relay/network'
+import { pageToEnd } from '../../shared/node/relay/paging'
+import { stayConnected } from '../../shared/node/relay/reconnect'
+import { RelayError } from '../../shared/node/relay/relay-error'
+import { pause } from '../../shared/protocol/base/time'
 import type { LinkOptions } from './link'
 
 type Work<T> = (connection: RelayConnection) => Promise<T>

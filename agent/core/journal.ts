@@ -1,9 +1,9 @@
 import { appendFileSync, mkdirSync, readFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { isRecord, parseJson } from '../shared/protocol/base/json'
-import type { NostrEvent } from '../shared/protocol/events/event'
-import { messageOf } from '../shared/protocol/base/result'
+import { isRecord, parseJson } from '../../shared/protocol/base/json'
+import type { NostrEvent } from '../../shared/protocol/events/event'
+import { messageOf } from '../../shared/protocol/base/result'
 
 export const defaultStateDir = (): string =>
   process.env.COUNTERSIGN_STATE_DIR ||

@@ -1,10 +1,10 @@
-import { verifyAuthTag } from '../shared/protocol/drafts/attestation'
-import { parseJson } from '../shared/protocol/base/json'
-import type { Tag } from '../shared/protocol/events/event'
-import { parseSecretKey } from '../shared/protocol/events/keys'
-import { parseRelayUrl } from '../shared/protocol/events/relay-url'
-import { identityOf, type Identity } from '../shared/protocol/events/signatures'
-import { nowSeconds } from '../shared/protocol/base/time'
+import { verifyAuthTag } from '../../shared/protocol/drafts/attestation'
+import { parseJson } from '../../shared/protocol/base/json'
+import type { Tag } from '../../shared/protocol/events/event'
+import { parseSecretKey } from '../../shared/protocol/events/keys'
+import { parseRelayUrl } from '../../shared/protocol/events/relay-url'
+import { identityOf, type Identity } from '../../shared/protocol/events/signatures'
+import { nowSeconds } from '../../shared/protocol/base/time'
 import { AgentError, valueOr } from './errors'
 
 export type AgentOptions = {

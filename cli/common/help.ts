@@ -1,0 +1,3 @@
+export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value]
+
+export const examples = (...lines: string[]): string => `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`
