@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { messageOf } from '../shared/protocol/base/result'
-import { printFailure } from './output'
+import { printFailure } from './common/output'
 import { launchConsole } from './runtime/launch.js'
 import { exitCodeOf } from './runtime/programs.js'
 import { installAdvice, KEYCHAIN_PACKAGES, keychainAddonLoads } from './runtime/system-packages.js'

@@ -16,7 +16,8 @@ const script = (entry, outfile) => ({
   format: 'cjs',
   supported: { 'dynamic-import': false },
   // keytar and tiny-secp256k1 load binaries from their own folders; the last two are optional parts of ws.
-  external: ['electron', 'keytar', 'tiny-secp256k1', 'bufferutil', 'utf-8-validate'],
+  // proxy-agent is large and seldom needed, so it is not parsed with the rest.
+  external: ['electron', 'keytar', 'tiny-secp256k1', 'proxy-agent', 'bufferutil', 'utf-8-validate'],
   // Names stay, so that a stack trace can be read.
   minifySyntax: true,
   minifyWhitespace: true,
@@ -51,7 +52,7 @@ const bundles = [
   script('electron/main/preload.ts', 'dist/electron/preload.cjs'),
   script('electron/engine/worker.ts', 'dist/electron/engine.cjs'),
   script('electron/engine/ingest/check-worker.ts', 'dist/electron/check-worker.cjs'),
-  script('electron/main/platform/relay-process.ts', 'dist/electron/relay-process.cjs'),
+  script('electron/main/built-in-relay/process.ts', 'dist/electron/relay-process.cjs'),
   script('electron/main/identity/key-worker.ts', 'dist/electron/key-worker.cjs'),
   script('shared/node/archive/worker.ts', 'dist/electron/archive-worker.cjs'),
   script('cli/main.ts', 'dist/cli/main.cjs'),

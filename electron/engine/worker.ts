@@ -1,10 +1,11 @@
 import { join } from 'node:path'
 import { parentPort } from 'node:worker_threads'
+import { createBirpc } from 'birpc'
 import { speedUpSignatures } from '../../shared/node/threads/signature-speed'
 import type { Transport } from '../../shared/node/relay/transport'
 import { messageOf } from '../../shared/protocol/base/result'
 import { WorkerPool } from '../../shared/node/threads/worker-pool'
-import type { FromEngine, ToEngine } from './contract'
+import type { EngineCalls } from './contract'
 import { Engine } from './engine'
 
 let loading: Promise<Transport> | undefined
@@ -16,8 +17,6 @@ const loadNetwork = (): Promise<Transport> =>
     return network
   }))
 
-const send = (message: FromEngine): void => parentPort?.postMessage(message)
-
 const engine = new Engine({
   transport: {
     request: async (...args) => (await loadNetwork()).request(...args),
@@ -25,7 +24,7 @@ const engine = new Engine({
   },
   threadsFor: (owner) => new WorkerPool(join(__dirname, 'check-worker.cjs'), owner),
   archiveThreads: new WorkerPool(join(__dirname, 'archive-worker.cjs')),
-  publish: (name, value) => send({ name, value }),
+  publish: (name, value) => void main.publish({ name, value }),
   // Thrown outside any promise, it ends this thread, and the main thread starts another.
   onCrash: (error) =>
     setImmediate(() => {
@@ -33,10 +32,17 @@ const engine = new Engine({
     }),
 })
 
-parentPort?.on('message', ({ serial, name, args }: ToEngine) => {
+function call(name: keyof EngineCalls, args: unknown): Promise<unknown> {
   if (name === 'setRelays') void loadNetwork()
-  engine.call(name, args).then(
-    (result) => send({ serial, result }),
-    (error: unknown) => send({ serial, error: messageOf(error) }),
-  )
-})
+  // Only the message crosses over: an error's cause may hold what cannot be copied, or what should not be.
+  return engine.call(name, args).catch((error: unknown) => Promise.reject(new Error(messageOf(error))))
+}
+
+const main = createBirpc<{ publish(message: { name: string; value: unknown }): void }, object>(
+  { call },
+  {
+    post: (data) => parentPort?.postMessage(data),
+    on: (listener) => parentPort?.on('message', listener),
+    eventNames: ['publish'],
+  },
+)

@@ -1,6 +1,7 @@
 import { create } from 'zustand'
+import type { Screen } from '../../shared/api/session'
 
-export type Screen = 'inbox' | 'agents' | 'history' | 'commands' | 'unverified' | 'rejected' | 'settings'
+export type { Screen }
 
 /** `draftId` and `agent` (a pubkey) ask the screen to show that item. */
 export type Place = { screen: Screen; draftId?: string; agent?: string }

@@ -1,9 +1,15 @@
 import { create } from 'zustand'
 import type { Topics } from '../../shared/api/calls'
 import { bridge } from './bridge'
+import { reportDrawn } from './drawn'
 
 const useTopics = create<Partial<Topics>>(() => ({}))
 const watched = new Set<keyof Topics>()
+
+// The first screen is the stored queue, or whatever the owner must do before there is one.
+useTopics.subscribe(({ session, queue }) => {
+  if (session && session.phase !== 'opening' && (session.phase !== 'ready' || queue)) reportDrawn()
+})
 
 /** Gives the function that stops watching. */
 export const watchTopic = <Name extends keyof Topics>(topic: Name, listener: (value: Topics[Name]) => void) =>

@@ -1,7 +1,16 @@
 import type { Result } from '../protocol/base/result'
 
-export const SCREENS = ['inbox', 'agents', 'history', 'commands', 'unverified', 'rejected', 'settings'] as const
+export const SCREENS = ['inbox', 'agents', 'history', 'commands', 'set-aside', 'settings'] as const
 export type Screen = (typeof SCREENS)[number]
+
+export const SCREEN_TITLES: Record<Screen, string> = {
+  inbox: 'Inbox',
+  agents: 'Agents',
+  history: 'History',
+  commands: 'Commands',
+  'set-aside': 'Set aside',
+  settings: 'Settings',
+}
 
 export const PASSPHRASE_MIN = 10
 
@@ -41,15 +50,20 @@ export type Settings = {
   /** Null where this profile does not use it. */
   builtIn: BuiltInRelayState | null
   notifications: boolean
-  startAtLogin: boolean
+  /** Null where the system cannot start this copy and profile at login. */
+  startAtLogin: boolean | null
   profileFolder: string
   version: string
+  /** `isFallback`: it is older than the one that this release was made for, which could not be downloaded. */
+  electron: { version: string; intended: string; isFallback: boolean }
 }
 
 /** `unencrypted`: the address is ws:// to another computer, which the owner may allow. */
 export type RelayProblem = { unencrypted: boolean; message: string }
 
 export type Notice = { id: number; text: string }
+
+export type TextFile = { name: string; text: string }
 
 type NoArgs = Record<string, never>
 
@@ -66,6 +80,8 @@ export type SessionCalls = {
   discardStagedKey(args: NoArgs): void
   /** Makes the staged key, which must be this `pubkey`, the owner's. Without a passphrase it goes to the keychain. */
   keepStagedKey(args: { pubkey: string; passphrase: string | null }): Result<null, KeepProblem>
+  /** Puts the open key under this passphrase, or with null in the keychain. The old form goes once the new is stored. */
+  changeKeyStorage(args: { passphrase: string | null }): Result<null, KeepProblem>
   /** Gives the file's path, or null when the owner cancels the file dialog. */
   saveBackup(args: { passphrase: string }): Result<string | null>
 
@@ -78,6 +94,11 @@ export type SessionCalls = {
   /** Stops it and takes it off the list. What it stored stays. */
   removeBuiltInRelay(args: NoArgs): Result<null>
   networkChanged(args: NoArgs): void
+
+  /** The first screen is on the display, so work that would have delayed it may start. */
+  windowDrawn(args: NoArgs): void
+  /** Gives a UTF-8 file that the owner picks, or null when they cancel. */
+  openTextFile(args: NoArgs): Result<TextFile | null>
 
   setNotifications(args: { on: boolean }): Result<null>
   setStartAtLogin(args: { on: boolean }): Result<null>

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, readlinkSync, rmSync, writeFileSync } from '
 import { createServer } from 'node:net'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { findRelayProcess, stopRelayProcess } from '../../electron/main/platform/relay-control'
+import { findRelayProcess, stopRelayProcess } from '../../electron/main/built-in-relay/control'
 import { RelayConnection } from '../../shared/node/relay/connection'
 import { network } from '../../shared/node/relay/network'
 import {

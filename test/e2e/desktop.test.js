@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { findRelayProcess, stopRelayProcess } from '../../electron/main/platform/relay-control'
+import { findRelayProcess, stopRelayProcess } from '../../electron/main/built-in-relay/control'
 import {
   alertSaying,
   clickMenu,

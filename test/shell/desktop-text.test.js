@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { autostartEntry } from '../../electron/main/platform/desktop-entry'
-import { arrivalText } from '../../electron/main/platform/notification-text'
+import { autostartEntry } from '../../electron/main/desktop/desktop-entry'
+import { arrivalText } from '../../electron/main/desktop/notification-text'
 
 test('a notification gives the count and a few names, each on one line and of a bounded length', () => {
   const names = ['Ada\n\u202eand', 'Bo', 'Bo', '\u200b', '🌱'.repeat(50)]

@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { nsecEncode } from 'nostr-tools/nip19'
 import { expect, onTestFinished, test } from 'vitest'
-import { log, LOG_LIMIT_BYTES, logError, logTo, recentLogLines } from '../../electron/main/platform/log'
-import { Preferences } from '../../electron/main/platform/preferences'
+import { log, LOG_LIMIT_BYTES, logError, logTo, recentLogLines } from '../../electron/main/files/log'
+import { Preferences } from '../../electron/main/session/preferences'
 import { newOwner } from '../support/people.js'
 
 function newFolder() {

@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import { Worker } from 'node:worker_threads'
-import { bundlePath } from '../platform/bundle'
+import { bundlePath } from '../files/bundle'
 import type { KeyJobs } from './key-jobs'
 
 /** Runs one job on a thread that then ends, so that the window never waits for scrypt and its memory is given back. */

@@ -63,6 +63,17 @@ async function write(account: string, secretKey: Uint8Array): Promise<Result<nul
   return stored.ok && stored.value === hex ? ok(null) : fail('locked')
 }
 
+/** Succeeds only once the keychain is seen to be unlocked and without the item. */
+async function remove(account: string): Promise<boolean> {
+  if (!(await lookUp(account)).ok) return false
+  await loadKeytar()
+    .deletePassword(SERVICE, account)
+    .catch(() => false)
+  const left = await read(account)
+  if (left.ok) left.value.fill(0)
+  return !left.ok && left.error === 'emptied'
+}
+
 let unanswered = 0
 
 function counted<Answer>(request: Promise<Answer>): Promise<Answer> {
@@ -72,6 +83,7 @@ function counted<Answer>(request: Promise<Answer>): Promise<Answer> {
 
 export const readFromKeychain: typeof read = (account) => counted(read(account))
 export const writeToKeychain: typeof write = (account, secretKey) => counted(write(account, secretKey))
+export const removeFromKeychain: typeof remove = (account) => counted(remove(account))
 
 /** A request cannot be cancelled, and one that waits at an unlock prompt holds a thread that an exit would wait for. */
 export const isWaitingForKeychain = (): boolean => unanswered > 0

@@ -1,22 +1,25 @@
 import { ipcMain, type WebFrameMain } from 'electron'
 import type { Calls, Handlers } from '../../../shared/api/calls'
-import type { HistoryCalls } from '../../../shared/api/history'
-import type { SessionCalls } from '../../../shared/api/session'
 import { messageOf } from '../../../shared/protocol/base/result'
 import { chatGuards } from '../../../shared/api/guards/chat'
-import type { EngineHost } from '../platform/engine-host'
+import type { EngineCalls } from '../../engine/contract'
 import { historyGuards } from '../../../shared/api/guards/history'
-import { isAppUrl } from '../platform/app-protocol'
-import { log } from '../platform/log'
-import type { MainWindow } from '../platform/window'
+import { isAppUrl } from '../window/app-protocol'
+import { log } from '../files/log'
+import type { MainWindow } from '../window/window'
 import { CALL_CHANNEL, HELLO_CHANNEL, TOPIC_CHANNEL, type Answer, type Hello } from './channels'
 import { inboxGuards } from '../../../shared/api/guards/inbox'
 import { sessionGuards } from '../../../shared/api/guards/session'
 import type { Guards } from '../../../shared/api/guards/shapes'
 import type { TopicBoard } from './topics'
 
-type MainCalls = SessionCalls & HistoryCalls
-type Served = { window: MainWindow; topics: TopicBoard; handlers: Handlers<MainCalls>; callEngine: EngineHost['call'] }
+type MainCalls = Omit<Calls, keyof EngineCalls>
+type Served = {
+  window: MainWindow
+  topics: TopicBoard
+  handlers: Handlers<MainCalls>
+  callEngine(name: keyof EngineCalls, args: never): Promise<unknown>
+}
 
 const guards: Guards<Calls> = { ...sessionGuards, ...inboxGuards, ...historyGuards, ...chatGuards }
 

@@ -1,11 +1,12 @@
 import { app } from 'electron'
+import { devDependencies } from '../../../package.json'
 import type { EngineSignals } from '../../../shared/api/engine'
 import type { Session } from '../../../shared/api/session'
-import { Vault } from '../identity/vault'
+import { OwnerKey } from '../identity/owner-key'
 import { TopicBoard } from '../ipc/topics'
-import { EngineKeeper } from './engine-keeper'
-import { log, logError } from './log'
-import { startsAtLogin } from './login-item'
+import { EngineKeeper } from '../engine-thread/engine-keeper'
+import { log, logError } from '../files/log'
+import { startsAtLogin } from '../desktop/login-item'
 import { Preferences } from './preferences'
 import { RelayList } from './relay-list'
 
@@ -15,14 +16,20 @@ const NOTICE_LIMIT = 10
 const ENGINE_FAILED =
   'Countersign cannot keep its inbox running, so no drafts are being fetched. Saved decisions are safe.'
 
+const ELECTRON = {
+  version: process.versions.electron,
+  intended: devDependencies.electron,
+  isFallback: parseInt(process.versions.electron) < parseInt(devDependencies.electron),
+}
+
 /** Takes a profile from its files on disk to an open inbox, and tells the window how far it got. */
 export class OwnerSession {
   readonly topics = new TopicBoard()
   readonly engine: EngineKeeper
-  readonly vault: Vault
+  readonly ownerKey: OwnerKey
   readonly preferences: Preferences
   readonly relays: RelayList
-  /** What stands between the owner and the inbox, but for the want of a relay. */
+  /** Why the inbox cannot open yet. A missing relay is reported separately. */
   #obstacle: Session | null = { phase: 'opening' }
   #opening = Promise.resolve()
   #crashTimes: number[] = []
@@ -30,11 +37,12 @@ export class OwnerSession {
 
   constructor(
     readonly folder: string,
+    drawn: Promise<void>,
     arrivals: (arrivals: EngineSignals['arrivals']) => void,
   ) {
     const crashed = (): void => this.#recover()
-    this.engine = new EngineKeeper(folder, this.topics, { arrivals, crashed, notice: this.tell })
-    this.vault = new Vault(folder)
+    this.engine = new EngineKeeper(folder, this.topics, drawn, { arrivals, crashed, notice: this.tell })
+    this.ownerKey = new OwnerKey(folder)
     this.preferences = new Preferences(folder)
     this.relays = new RelayList(folder, this.preferences, this.engine, () => this.refresh())
     this.topics.publish('notices', [])
@@ -54,7 +62,7 @@ export class OwnerSession {
   }
 
   async close(): Promise<void> {
-    this.vault.wipe()
+    this.ownerKey.wipe()
     await this.engine.stop()
   }
 
@@ -67,8 +75,9 @@ export class OwnerSession {
       startAtLogin: startsAtLogin(),
       profileFolder: this.folder,
       version: app.getVersion(),
+      electron: ELECTRON,
     })
-    const { owner } = this.vault
+    const { owner } = this.ownerKey
     const phase = this.relays.count > 0 ? 'ready' : 'no-relay'
     this.topics.publish('session', this.#obstacle ?? (owner ? { phase, owner } : { phase: 'no-key' }))
   }
@@ -85,9 +94,11 @@ export class OwnerSession {
   async #openInbox(): Promise<Session | null> {
     const loaded = this.preferences.load(this.tell)
     if (!loaded.ok) return { phase: 'stopped', message: loaded.error }
-    // The built-in relay needs no key, so it takes drafts even while the keychain is locked.
-    void this.relays.resume()
-    const secretKey = await this.vault.open()
+    const known = this.ownerKey.load()
+    if (!known.ok) return known.error
+    // The built-in relay needs only the public key, so it takes drafts even while the keychain is locked.
+    if (this.ownerKey.owner) void this.relays.resume(this.ownerKey.owner.pubkey)
+    const secretKey = await this.ownerKey.open()
     if (!secretKey.ok) return secretKey.error
     const opened = await this.engine.open(secretKey.value)
     return opened.ok ? null : { phase: 'stopped', message: opened.error.message }

@@ -1,7 +1,7 @@
 import { app, Menu, nativeImage, Tray } from 'electron'
 import { counted } from '../../../shared/protocol/base/text'
 import type { TopicBoard } from '../ipc/topics'
-import { resourcePath } from './bundle'
+import { resourcePath } from '../files/bundle'
 import type { MenuActions } from './menus'
 
 /** A count of zero is said only when it is known to be true. */

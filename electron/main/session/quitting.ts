@@ -3,7 +3,7 @@ import { counted } from '../../../shared/protocol/base/text'
 import { pause } from '../../../shared/protocol/base/time'
 import { isWaitingForKeychain } from '../identity/keychain'
 import type { OwnerSession } from './owner-session'
-import type { MainWindow } from './window'
+import type { MainWindow } from '../window/window'
 
 /** Every decision is on disk already, so an engine that is slow to close is not waited for. */
 const CLOSE_WITHIN_MS = 2000

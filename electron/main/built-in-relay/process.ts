@@ -8,10 +8,19 @@ import { join } from 'node:path'
 import { app } from 'electron'
 import { startRelay } from '../../../relay'
 import { messageOf } from '../../../shared/protocol/base/result'
-import { launchCommand } from './bundle'
-import { confineChromium } from './hardening'
-import { log, logError, logTo } from './log'
-import { hears, LOOPBACK, PORT_SWITCH, relayCard, relayFolder, REPORT_PREFIX, type StartReport } from './relay-control'
+import { launchCommand } from '../files/bundle'
+import { confineChromium } from '../window/hardening'
+import { log, logError, logTo } from '../files/log'
+import {
+  hears,
+  LOOPBACK,
+  OWNER_SWITCH,
+  PORT_SWITCH,
+  relayCard,
+  relayFolder,
+  REPORT_PREFIX,
+  type StartReport,
+} from './control'
 
 const profile = app.getPath('userData')
 
@@ -23,7 +32,7 @@ function report(outcome: StartReport): void {
   })
 }
 
-async function serve(port: number): Promise<void> {
+async function serve(port: number, owner: string): Promise<void> {
   const relay = await startRelay({ host: LOOPBACK, port, dataFolder: relayFolder(profile), log })
   const card = relayCard(profile)
   const [greeting, stopWord] = [randomUUID(), randomUUID()]
@@ -44,7 +53,7 @@ async function serve(port: number): Promise<void> {
   })
   await once(control.listen(0, LOOPBACK), 'listening')
   const controlPort = (control.address() as AddressInfo).port
-  const written = card.write({ port, controlPort, greeting, stopWord, appVersion: app.getVersion() })
+  const written = card.write({ port, controlPort, greeting, stopWord, owner, appVersion: app.getVersion() })
   if (!written.ok) throw new Error(written.error)
 
   app.on('will-quit', (event) => {
@@ -77,7 +86,7 @@ if (process.platform === 'darwin') {
 }
 confineChromium()
 
-serve(Number(app.commandLine.getSwitchValue(PORT_SWITCH))).then(
+serve(Number(app.commandLine.getSwitchValue(PORT_SWITCH)), app.commandLine.getSwitchValue(OWNER_SWITCH)).then(
   () => report({ state: 'running' }),
   (error: NodeJS.ErrnoException) => {
     logError('The relay did not start', error)

@@ -1,25 +1,23 @@
 import { join } from 'node:path'
-import { app, Menu, powerMonitor } from 'electron'
-import type { Screen } from '../../../shared/api/session'
-import { historyHandlers } from './history-dialogs'
-import { serve } from '../ipc/serve'
-import { declareAppScheme, serveBundle } from './app-protocol'
-import { isDemo, openDemo } from './demo'
-import { copyDiagnostics } from './diagnostics'
-import { confineChromium, confineSession } from './hardening'
-import { log, logError, logTo } from './log'
-import { wasStartedAtLogin } from './login-item'
-import { addContextMenu, setApplicationMenu, type MenuActions } from './menus'
-import { arrivalText } from './notification-text'
-import { notify } from './notifications'
-import { OwnerSession } from './owner-session'
-import { prepareQuitting } from './quitting'
-import { sessionHandlers } from './session-handlers'
-import { showTray } from './tray'
-import { MainWindow } from './window'
-
-/** The tray talks to the desktop on the main thread, so it waits until the first screen has been drawn. */
-const TRAY_DELAY_MS = 1500
+import { app, dialog, Menu, powerMonitor } from 'electron'
+import type { Screen } from '../../shared/api/session'
+import { historyHandlers } from './handlers/history-handlers'
+import { serve } from './ipc/serve'
+import { declareAppScheme, serveBundle } from './window/app-protocol'
+import { isDemo, openDemo } from './session/demo'
+import { copyDiagnostics } from './desktop/diagnostics'
+import { confineChromium, confineSession } from './window/hardening'
+import { writeProblem } from './files/stored-file'
+import { log, logError, logTo } from './files/log'
+import { wasStartedAtLogin, WINDOWS_APP_ID } from './desktop/login-item'
+import { addContextMenu, setApplicationMenu, type MenuActions } from './desktop/menus'
+import { arrivalText } from './desktop/notification-text'
+import { notify } from './desktop/notifications'
+import { OwnerSession } from './session/owner-session'
+import { prepareQuitting } from './session/quitting'
+import { sessionHandlers } from './handlers/session-handlers'
+import { showTray } from './desktop/tray'
+import { MainWindow } from './window/window'
 
 const STILL_LISTENING = {
   title: 'Countersign is still listening',
@@ -27,14 +25,15 @@ const STILL_LISTENING = {
 }
 
 export function startConsole(): void {
-  // The lock is held in the profile's folder, so profiles run side by side.
-  if (!app.requestSingleInstanceLock()) return app.exit(0)
   const folder = app.getPath('userData')
-  const session = new OwnerSession(folder, (arrivals) => {
+  confineChromium()
+  // The lock is held in the profile's folder, so profiles run side by side.
+  if (!app.requestSingleInstanceLock()) return leaveWithoutLock(folder)
+  const window = new MainWindow(folder)
+  const session = new OwnerSession(folder, window.drawn, (arrivals) => {
     if (preferences.values.notifications) notifyWhenReady(arrivalText(arrivals), () => go('inbox', arrivals.newestId))
   })
   const { topics, engine, preferences } = session
-  const window = new MainWindow(folder)
   let serial = 0
 
   const show = (): void => void app.whenReady().then(() => window.show())
@@ -62,8 +61,7 @@ export function startConsole(): void {
   process.on('unhandledRejection', (error) => logError('Unhandled', error))
   app.setPath('sessionData', join(folder, 'chromium'))
   // Windows shows notifications only under the id that the installer gave the app's shortcut.
-  if (process.platform === 'win32') app.setAppUserModelId('app.countersign.console')
-  confineChromium()
+  if (process.platform === 'win32') app.setAppUserModelId(WINDOWS_APP_ID)
   declareAppScheme()
   Menu.setApplicationMenu(null)
 
@@ -79,17 +77,31 @@ export function startConsole(): void {
     void (isDemo ? openDemo(session) : session.open())
     confineSession()
     serveBundle()
-    const handlers = { ...sessionHandlers(session, window), ...historyHandlers(engine.call, () => window.current) }
+    const handlers = { ...sessionHandlers(session, window), ...historyHandlers(engine, window) }
     serve({ window, topics, handlers, callEngine: engine.call })
-    if (!wasStartedAtLogin(process.argv)) window.show()
+    if (wasStartedAtLogin(process.argv)) window.markDrawn()
+    else window.show()
     showIfOwnerIsNeeded(session, () => window.current || window.show())
     setApplicationMenu(actions)
-    setTimeout(() => {
+    void window.drawn.then(() => {
       log(`Countersign ${app.getVersion()} is running`)
       showTray(topics, show, actions)
       powerMonitor.on('resume', () => engine.nudge('wake')).on('unlock-screen', () => engine.nudge('wake'))
-    }, TRAY_DELAY_MS)
+    })
   })
+}
+
+/** Either another console has this profile, and was just asked to show its window, or the lock cannot be written. */
+function leaveWithoutLock(folder: string): void {
+  const cause = writeProblem(folder)
+  if (!cause) return app.exit(0)
+  const message = `Countersign cannot write to its profile folder, ${folder} (${cause}).`
+  const detail = 'Check that the folder is yours, that it is not read-only, and that the disk has space.'
+  console.error(`${message} ${detail}`)
+  void app
+    .whenReady()
+    .then(() => dialog.showMessageBox({ type: 'error', title: app.name, message, detail }))
+    .finally(() => app.exit(1))
 }
 
 /** A console without a window must not sit there deaf, behind a locked keychain or a stopped engine. */

@@ -1,10 +1,9 @@
 import { Menu, type BrowserWindow, type MenuItemConstructorOptions as Item } from 'electron'
-import { SCREENS, type Screen } from '../../../shared/api/session'
+import { SCREEN_TITLES, SCREENS, type Screen } from '../../../shared/api/session'
 
 export type MenuActions = { go(screen: Screen): void; quit(): void; copyDiagnostics(): void }
 
 const separator: Item = { type: 'separator' }
-const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1)
 
 export function setApplicationMenu({ go, quit, copyDiagnostics }: MenuActions): void {
   const settings: Item = { id: 'settings', label: 'Settings', accelerator: 'CmdOrCtrl+,', click: () => go('settings') }
@@ -13,7 +12,7 @@ export function setApplicationMenu({ go, quit, copyDiagnostics }: MenuActions): 
   const about: Item = { role: 'about' }
   const screens = SCREENS.filter((screen) => screen !== 'settings').map((screen, index): Item => ({
     id: screen,
-    label: capitalised(screen),
+    label: SCREEN_TITLES[screen],
     accelerator: `CmdOrCtrl+${index + 1}`,
     click: () => go(screen),
   }))

@@ -1,10 +1,44 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
-import { dirname } from 'node:path'
+import {
+  closeSync,
+  fsyncSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  rmdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
+import { dirname, join } from 'node:path'
 import type * as z from 'zod/mini'
 import { isRecord, parseJson } from '../../../shared/protocol/base/json'
 import { fail, messageOf, ok, type Result } from '../../../shared/protocol/base/result'
 
 export type FileProblem = { kind: 'newer-format' | 'damaged' | 'unreadable'; message: string }
+
+/** A rename survives a power cut only once its folder is flushed. */
+function flushFolder(folder: string): void {
+  let descriptor: number | undefined
+  try {
+    fsyncSync((descriptor = openSync(folder, 'r')))
+  } catch {
+    // Windows and some network file systems cannot flush a folder. The file is in place all the same.
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor)
+  }
+}
+
+/** Why no file can be made in the folder, if that is so. */
+export function writeProblem(folder: string): string | undefined {
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 })
+    rmdirSync(mkdtempSync(join(folder, 'probe-')))
+    return undefined
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code ?? messageOf(error)
+  }
+}
 
 /** A crash or a full disk leaves the old file or the new one, never a part of either. */
 export function writeAtomically(path: string, text: string): Result<null> {
@@ -14,6 +48,7 @@ export function writeAtomically(path: string, text: string): Result<null> {
     try {
       writeFileSync(draft, text, { mode: 0o600, flush: true })
       renameSync(draft, path)
+      flushFolder(dirname(path))
     } finally {
       rmSync(draft, { force: true })
     }

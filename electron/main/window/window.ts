@@ -2,13 +2,14 @@ import { join } from 'node:path'
 import { app, BrowserWindow, nativeTheme, screen, type Rectangle } from 'electron'
 import * as z from 'zod/mini'
 import { PAGE_URL } from './app-protocol'
-import { bundlePath, resourcePath } from './bundle'
-import { log } from './log'
-import { StoredFile } from './stored-file'
+import { bundlePath, resourcePath } from '../files/bundle'
+import { log } from '../files/log'
+import { StoredFile } from '../files/stored-file'
 
 const DEFAULT_SIZE = { width: 1280, height: 800 }
 const MIN_SIZE = { minWidth: 720, minHeight: 480 }
-const ICON_DELAY_MS = 1000
+/** A page that is hidden or broken never draws, and that must not keep drafts from arriving. */
+const DRAW_WITHIN_MS = 3000
 /** A page that crashes again this soon after a reload would only go on crashing. */
 const CRASH_LOOP_MS = 5000
 
@@ -30,6 +31,7 @@ function onScreen(bounds: Rectangle): Rectangle {
 /** The one window. Closing it ends its process, and with it every decrypted draft that the page held. */
 export class MainWindow {
   readonly #place: StoredFile<z.infer<typeof placeShape>>
+  readonly #drawn = Promise.withResolvers<void>()
   #current?: BrowserWindow
   #crashedAt = 0
 
@@ -39,6 +41,15 @@ export class MainWindow {
 
   get current(): BrowserWindow | undefined {
     return this.#current?.isDestroyed() ? undefined : this.#current
+  }
+
+  /** Settles when the launch's first screen is on the display. Whatever would delay that screen waits for this. */
+  get drawn(): Promise<void> {
+    return this.#drawn.promise
+  }
+
+  markDrawn(): void {
+    this.#drawn.resolve()
   }
 
   show(): void {
@@ -68,8 +79,9 @@ export class MainWindow {
     // The load fails only when the window is closed first, or the page crashes, which is handled below.
     window.loadURL(PAGE_URL).catch(() => log('The page did not finish loading'))
     if (place?.maximized) window.maximize()
+    setTimeout(() => this.markDrawn(), DRAW_WITHIN_MS)
     // Decoding the icon can wait. macOS takes it from the app's bundle.
-    if (process.platform !== 'darwin') setTimeout(() => this.current?.setIcon(resourcePath('icon.png')), ICON_DELAY_MS)
+    if (process.platform !== 'darwin') void this.drawn.then(() => this.current?.setIcon(resourcePath('icon.png')))
 
     window.on('close', () => {
       if (stored.ok || stored.error.kind === 'damaged')

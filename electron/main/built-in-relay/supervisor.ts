@@ -3,15 +3,15 @@ import { hash } from 'node:crypto'
 import { closeSync, openSync, readdirSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { devNull, homedir } from 'node:os'
-import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { app } from 'electron'
+import pLimit from 'p-limit'
 import type { BuiltInRelayState } from '../../../shared/api/session'
 import { messageOf } from '../../../shared/protocol/base/result'
-import { launchCommand } from './bundle'
-import { log } from './log'
-import { findRelayProcess, LOOPBACK, PORT_SWITCH, RELAY_FLAG, REPORT_PREFIX } from './relay-control'
-import type { RelayLink, StartReport } from './relay-control'
+import { isUsualProfile, launchCommand } from '../files/bundle'
+import { log } from '../files/log'
+import { findRelayProcess, LOOPBACK, OWNER_SWITCH, PORT_SWITCH, RELAY_FLAG, REPORT_PREFIX } from './control'
+import type { RunningProcess, StartReport } from './control'
 
 const USUAL_PORT = 7447
 const PORT_SPREAD = 500
@@ -27,8 +27,8 @@ const isFree = (port: number): Promise<boolean> =>
 
 /** Other profiles begin at a port that their path gives, so that they keep clear of a relay that is stopped just now. */
 export async function firstFreePort(profile: string): Promise<number> {
-  const isUsualProfile = profile === join(app.getPath('appData'), app.name)
-  const first = USUAL_PORT + (isUsualProfile ? 0 : 1 + (hash('sha256', profile, 'buffer').readUInt16BE() % PORT_SPREAD))
+  const first =
+    USUAL_PORT + (isUsualProfile() ? 0 : 1 + (hash('sha256', profile, 'buffer').readUInt16BE() % PORT_SPREAD))
   for (let port = first; port < first + PORT_SPREAD; port++) if (await isFree(port)) return port
   return first
 }
@@ -40,14 +40,18 @@ export async function firstFreePort(profile: string): Promise<number> {
 const descriptorCount = (): number =>
   process.platform === 'linux' ? Math.max(...readdirSync('/proc/self/fd').map(Number)) + 1 : 3
 
-function launch(port: number): Promise<StartReport> {
+function launch(port: number, owner: string): Promise<StartReport> {
   const { program, args } = launchCommand(RELAY_FLAG)
   // Without a display connection, the relay survives the end of the desktop session.
   const headless = process.platform === 'linux' ? ['--ozone-platform=headless', '--disable-gpu'] : []
   const nothing = openSync(devNull, 'r+')
   const stdio = Array.from({ length: descriptorCount() }, (_, fd) => (fd === 1 ? 'pipe' : nothing))
   const options = { detached: true, stdio, cwd: homedir() }
-  const child = spawn(program, [...args, ...headless, `--${PORT_SWITCH}=${port}`], options)
+  const child = spawn(
+    program,
+    [...args, ...headless, `--${PORT_SWITCH}=${port}`, `--${OWNER_SWITCH}=${owner}`],
+    options,
+  )
   closeSync(nothing)
   child.unref()
   const deadline = setTimeout(() => child.kill('SIGKILL'), START_WITHIN_MS)
@@ -64,8 +68,8 @@ function launch(port: number): Promise<StartReport> {
 /** The console's view of the built-in relay's process, which an earlier console may have started. */
 export class BuiltInRelay {
   state: BuiltInRelayState | null = null
-  #link: RelayLink | null = null
-  #lastStep = Promise.resolve()
+  #process: RunningProcess | null = null
+  readonly #inTurn = pLimit(1)
   #crashedAt = 0
 
   constructor(
@@ -73,10 +77,11 @@ export class BuiltInRelay {
     readonly onChange: () => void,
   ) {}
 
-  start(port: number): Promise<void> {
+  /** A relay that is running for another port, owner or release is replaced. */
+  start(port: number, owner: string): Promise<void> {
     this.#enter(port, 'starting')
     return this.#inTurn(() =>
-      this.#start(port).catch((error) => this.#enter(port, 'failed', `It did not start. ${messageOf(error)}`)),
+      this.#start(port, owner).catch((error) => this.#enter(port, 'failed', `It did not start. ${messageOf(error)}`)),
     )
   }
 
@@ -87,16 +92,13 @@ export class BuiltInRelay {
     })
   }
 
-  #inTurn(step: () => Promise<void>): Promise<void> {
-    return (this.#lastStep = this.#lastStep.then(step))
-  }
-
-  async #start(port: number): Promise<void> {
-    const running = this.#link ?? (await this.#attach())
-    if (running?.card.port === port && running.card.appVersion === app.getVersion()) return this.#enter(port, 'running')
+  async #start(port: number, owner: string): Promise<void> {
+    const card = (this.#process ?? (await this.#attach(owner)))?.card
+    if (card?.port === port && card.owner === owner && card.appVersion === app.getVersion())
+      return this.#enter(port, 'running')
     await this.#stop()
-    const report = await launch(port)
-    if (await this.#attach()) return this.#enter(port, 'running')
+    const report = await launch(port, owner)
+    if (await this.#attach(owner)) return this.#enter(port, 'running')
     if (report.state !== 'port-taken')
       return this.#enter(
         port,
@@ -108,23 +110,23 @@ export class BuiltInRelay {
   }
 
   async #stop(): Promise<void> {
-    const link = this.#link
-    this.#link = null
-    await link?.stop()
+    const running = this.#process
+    this.#process = null
+    await running?.stop()
   }
 
-  async #attach(): Promise<RelayLink | null> {
-    const link = (this.#link = await findRelayProcess(this.profile))
-    void link?.ended.then(() => link === this.#link && this.#recover(link.card.port))
-    return link
+  async #attach(owner: string): Promise<RunningProcess | null> {
+    const running = (this.#process = await findRelayProcess(this.profile))
+    void running?.ended.then(() => running === this.#process && this.#recover(running.card.port, owner))
+    return running
   }
 
-  #recover(port: number): void {
-    this.#link = null
+  #recover(port: number, owner: string): void {
+    this.#process = null
     const isLooping = Date.now() - this.#crashedAt < CRASH_LOOP_MS
     this.#crashedAt = Date.now()
     if (isLooping) this.#enter(port, 'failed', 'It keeps ending. logs/relay.log in the profile folder may say why.')
-    else void this.start(port)
+    else void this.start(port, owner)
   }
 
   #enter(port: number, state: BuiltInRelayState['state'], problem: string | null = null): void {

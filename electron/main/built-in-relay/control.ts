@@ -5,10 +5,11 @@ import { once } from 'node:events'
 import { connect, type Socket } from 'node:net'
 import { join } from 'node:path'
 import * as z from 'zod/mini'
-import { StoredFile } from './stored-file'
+import { StoredFile } from '../files/stored-file'
 
 export const RELAY_FLAG = '--built-in-relay'
 export const PORT_SWITCH = 'relay-port'
+export const OWNER_SWITCH = 'relay-owner'
 export const LOOPBACK = '127.0.0.1'
 const ANSWER_WITHIN_MS = 10_000
 
@@ -18,6 +19,8 @@ const cardShape = z.object({
   greeting: z.string(),
   stopWord: z.string(),
   appVersion: z.string(),
+  /** The public key that it admits. The relay of 0.1.0 named none, and admitted anyone. */
+  owner: z.optional(z.string()),
 })
 export type RelayCard = z.infer<typeof cardShape>
 
@@ -30,7 +33,7 @@ export const relayCard = (profile: string): StoredFile<RelayCard> =>
   new StoredFile(join(relayFolder(profile), 'running.json'), 1, cardShape)
 
 /** `ended` settles when the relay's process does, since that closes the connection. */
-export type RelayLink = { card: RelayCard; ended: Promise<void>; stop(): Promise<void> }
+export type RunningProcess = { card: RelayCard; ended: Promise<void>; stop(): Promise<void> }
 
 /** Whether the first line that arrives is this one. */
 export function hears(socket: Socket, word: string): Promise<boolean> {
@@ -46,7 +49,7 @@ export function hears(socket: Socket, word: string): Promise<boolean> {
 }
 
 /** Gives null unless this profile's own relay answers. */
-export async function findRelayProcess(profile: string): Promise<RelayLink | null> {
+export async function findRelayProcess(profile: string): Promise<RunningProcess | null> {
   const stored = relayCard(profile).read()
   const card = stored.ok && stored.value
   if (!card) return null

@@ -1,8 +1,8 @@
 import type { BuiltInRelayState, RelayProblem } from '../../../shared/api/session'
 import { isLoopbackHost, isUnencryptedRemote, parseRelayUrl } from '../../../shared/protocol/events/relay-url'
 import { fail, type Result } from '../../../shared/protocol/base/result'
-import { BuiltInRelay, firstFreePort } from './built-in-relay'
-import type { EngineKeeper } from './engine-keeper'
+import { BuiltInRelay, firstFreePort } from '../built-in-relay/supervisor'
+import type { EngineKeeper } from '../engine-thread/engine-keeper'
 import type { Preferences } from './preferences'
 
 const RELAY_LIMIT = 32
@@ -13,7 +13,7 @@ const problem = (message: string): Result<never, RelayProblem> => fail({ unencry
 /** The relays that the owner chose, which are the only ones that the engine is told to read drafts from. */
 export class RelayList {
   readonly #builtIn: BuiltInRelay
-  #isResumed = false
+  #owner?: string
 
   constructor(
     readonly folder: string,
@@ -36,12 +36,12 @@ export class RelayList {
     return this.preferences.values.usesBuiltIn ? this.#builtIn.state : null
   }
 
-  /** Puts the stored list to work, once a launch. */
-  async resume(): Promise<void> {
-    if (this.#isResumed) return
-    this.#isResumed = true
+  /** Puts the stored list to work, once a launch, and again for a new owner, whom the built-in relay must then admit. */
+  async resume(owner: string): Promise<void> {
+    if (owner === this.#owner) return
+    this.#owner = owner
     const { usesBuiltIn, builtInPort } = this.preferences.values
-    if (usesBuiltIn) await this.#builtIn.start(builtInPort ?? (await firstFreePort(this.folder)))
+    if (usesBuiltIn) await this.#builtIn.start(builtInPort ?? (await firstFreePort(this.folder)), owner)
     else this.#announce()
   }
 
@@ -69,11 +69,12 @@ export class RelayList {
   }
 
   async startBuiltIn(newPort?: number): Promise<Result<null>> {
+    if (!this.#owner) return fail('The built-in relay serves one owner, so it needs your key first.')
     if (newPort !== undefined && (newPort < 1024 || newPort > 65_535))
       return fail('A port is a number from 1024 to 65535.')
     const port = newPort ?? this.preferences.values.builtInPort ?? (await firstFreePort(this.folder))
     const saved = this.preferences.change({ usesBuiltIn: true, builtInPort: port })
-    if (saved.ok) await this.#builtIn.start(port)
+    if (saved.ok) await this.#builtIn.start(port, this.#owner)
     return saved
   }
 

@@ -3,11 +3,8 @@ import type { EngineSignals, StoreProblem } from '../../../shared/api/engine'
 import { ok, type Result } from '../../../shared/protocol/base/result'
 import { EngineHost, type EngineMessage } from './engine-host'
 import type { TopicBoard } from '../ipc/topics'
-import { bundlePath } from './bundle'
-import { log, logError } from './log'
-
-/** The stored queue is drawn before connecting takes its share of the cores. */
-const FIRST_SCREEN_MS = 200
+import { bundlePath } from '../files/bundle'
+import { log, logError } from '../files/log'
 
 type Listeners = {
   arrivals(arrivals: EngineSignals['arrivals']): void
@@ -25,6 +22,8 @@ export class EngineKeeper {
   constructor(
     readonly folder: string,
     readonly topics: TopicBoard,
+    /** The engine starts its background work when it is given relays, so they are held back until this settles. */
+    readonly drawn: Promise<void>,
     readonly listeners: Listeners,
   ) {
     this.#host = this.#start()
@@ -39,13 +38,13 @@ export class EngineKeeper {
     const opened = await this.#host.call('open', { folder: this.folder, secretKey })
     if (!opened.ok) return opened
     this.#isOpen = true
-    setTimeout(() => this.#relays && this.setRelays(this.#relays), this.#relays?.urls.length ? FIRST_SCREEN_MS : 0)
+    this.#sendRelays()
     return ok(null)
   }
 
   setRelays(relays: RelayChoice): void {
     this.#relays = relays
-    if (this.#isOpen) this.call('setRelays', relays).catch((error) => logError('setRelays failed', error))
+    this.#sendRelays()
   }
 
   nudge(name: 'wake' | 'retryRelays'): void {
@@ -56,6 +55,12 @@ export class EngineKeeper {
     const host = this.#host
     this.#drop()
     await host?.stop().catch((error) => logError('The engine did not close', error))
+  }
+
+  #sendRelays(): void {
+    this.drawn
+      .then(() => (this.#isOpen && this.#relays ? this.call('setRelays', this.#relays) : undefined))
+      .catch((error) => logError('setRelays failed', error))
   }
 
   #start(): EngineHost {

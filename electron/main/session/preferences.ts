@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import * as z from 'zod/mini'
 import { parseRelayUrl } from '../../../shared/protocol/events/relay-url'
 import { fail, ok, type Result } from '../../../shared/protocol/base/result'
-import { StoredFile } from './stored-file'
+import { StoredFile } from '../files/stored-file'
 
 const isRelayUrl = (url: string): boolean => {
   const parsed = parseRelayUrl(url)

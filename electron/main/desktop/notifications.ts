@@ -1,6 +1,6 @@
 import { Notification } from 'electron'
-import { resourcePath } from './bundle'
-import { log } from './log'
+import { resourcePath } from '../files/bundle'
+import { log } from '../files/log'
 import { escapeMarkup } from './notification-text'
 
 const KEPT = 200

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { extname, join } from 'node:path'
 import { protocol } from 'electron'
-import { RENDERER_FOLDER } from './bundle'
+import { RENDERER_FOLDER } from '../files/bundle'
 
 const SCHEME = 'app'
 const HOST = 'countersign'
@@ -13,6 +13,7 @@ const CONTENT_TYPES: Record<string, string> = {
   '.css': 'text/css; charset=utf-8',
   '.svg': 'image/svg+xml',
   '.png': 'image/png',
+  '.woff2': 'font/woff2',
 }
 
 const POLICY = [
@@ -20,6 +21,7 @@ const POLICY = [
   "script-src 'self'",
   "style-src 'self'",
   "img-src 'self'",
+  "font-src 'self'",
   "worker-src 'self'",
   "base-uri 'none'",
   "form-action 'none'",

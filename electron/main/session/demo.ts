@@ -13,7 +13,7 @@ export async function openDemo(session: OwnerSession): Promise<void> {
   const { secretKey, relayUrl } = shape.parse(parseJson(process.env.COUNTERSIGN_DEMO ?? ''))
   const read = await runKeyJob('read', secretKey)
   if (!read.ok || typeof read.value === 'string') throw new Error('COUNTERSIGN_DEMO holds no usable key.')
-  session.vault.holdUnstored(read.value)
+  session.ownerKey.holdUnstored(read.value)
   session.preferences.load(session.tell)
   session.relays.add(relayUrl, false)
   await session.open()

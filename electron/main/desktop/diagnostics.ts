@@ -2,7 +2,7 @@ import { release } from 'node:os'
 import { app, clipboard } from 'electron'
 import { isLoopbackHost } from '../../../shared/protocol/events/relay-url'
 import type { TopicBoard } from '../ipc/topics'
-import { recentLogLines } from './log'
+import { recentLogLines } from '../files/log'
 
 /** The one kind of log line that is known to hold nothing but names from our own code. */
 const ERROR_LINE = /^\S+ [\w ]+: \w*Error \w* at [\w.:< -]*$/

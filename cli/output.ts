@@ -1,1 +1,0 @@
-export { printFailure } from './common/output'
