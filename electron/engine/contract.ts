@@ -1,3 +1,5 @@
+import type { AgentCalls } from '../../shared/api/agents'
+import type { Patches } from '../../shared/api/patches'
 import type { ChatCalls, ChatTopics } from '../../shared/api/chat'
 import type { EngineSignals, StoreProblem } from '../../shared/api/engine'
 import type { HistoryTopics } from '../../shared/api/history'
@@ -20,10 +22,10 @@ export type ControlCalls = {
   close(args: Record<string, never>): void
 }
 
-export type FeatureCalls = InboxCalls & HistoryEngineCalls & ChatCalls
+export type FeatureCalls = InboxCalls & AgentCalls & HistoryEngineCalls & ChatCalls
 export type EngineCalls = ControlCalls & FeatureCalls
 export type EngineTopics = InboxTopics & HistoryTopics & ChatTopics
-export type EngineMessages = EngineTopics & EngineSignals
+export type EngineMessages = Omit<EngineTopics, 'queue' | 'decisions'> & Patches & EngineSignals
 export type Publish = <Name extends keyof EngineMessages>(name: Name, value: EngineMessages[Name]) => void
 
 export type ToEngine = { serial: number; name: keyof EngineCalls; args: unknown }

@@ -1,11 +1,12 @@
+import type { AgentCalls } from './agents'
 import type { ChatCalls, ChatTopics } from './chat'
 import type { HistoryCalls, HistoryTopics } from './history'
 import type { InboxCalls, InboxTopics } from './inbox'
 import type { SessionCalls, SessionTopics } from './session'
 
 /** All that the window can ask for. Each call takes one object, which a guard checks in the main process. */
-export type Calls = SessionCalls & InboxCalls & HistoryCalls & ChatCalls
-/** All that the window is told. Each message is the topic's whole current value. */
+export type Calls = SessionCalls & InboxCalls & AgentCalls & HistoryCalls & ChatCalls
+/** All that the window is told. Each message is the topic's whole value, but for those in `patches.ts`. */
 export type Topics = SessionTopics & InboxTopics & HistoryTopics & ChatTopics
 
 export type ArgsOf<Call> = Call extends (args: infer Args) => unknown ? Args : never

@@ -1,36 +1,41 @@
-import type { Action, DraftRequest, Field, FieldValues, Verdict } from '../protocol/drafts/fields'
+// Times are Unix seconds, unless the name ends in Ms. Every name, value and message may hold an agent's text.
 import type { RelayFault } from '../node/relay/relay-error'
 import type { Result } from '../protocol/base/result'
+import type { Verdict } from '../protocol/drafts/fields'
+import type { DraftState } from '../protocol/drafts/lifecycle'
+import type { Comment } from '../protocol/drafts/payloads'
+import type { Action, SettingKey, SettingValues } from '../protocol/drafts/request'
+import type { CurrentValue } from '../review/agents/current-value'
+import type { Person, Sender } from '../review/agents/people'
+import type { Risk, RiskKind } from '../review/drafts/risk-kinds'
 
-// Times are Unix seconds, unless the name ends in Ms. Every name, value and message may hold an agent's text.
+export type { CurrentValue, Person, Risk, RiskKind, Sender }
+export type { Trust } from '../review/agents/people'
+export type { ValueSource } from '../review/agents/current-value'
+export type { AgentDetail, AgentSummary, Attested } from './agents'
 
-export type Person = { pubkey: string; name: string | null }
-/** `relay`: only a relay that enforces NIP-AD says that this is the owner's agent. */
-export type Trust = 'attested' | 'relay' | 'unverified'
-export type Sender = Person & { trust: Trust; muted: boolean }
 export type Channel = { id: string; name: string | null }
 
-export type RiskKind =
-  | 'hidden-text'
-  | 'wider-access'
-  | 'other-agent'
-  | 'lookalike-name'
-  | 'replaces-agent'
-  | 'readable-prompt'
-  | 'unverified-sender'
-  | 'relay-vouched'
-/** `explanation` is a plain sentence or two. */
-export type Risk = { kind: RiskKind; explanation: string }
+/** One setting of a row. A short one has its new `value`; a prompt or file has `words`. */
+export type ChangeSummary = {
+  key: SettingKey
+  value: string | null
+  words: { added: number; removed: number } | null
+  isDeletion: boolean
+}
 
 export type QueueRow = {
   id: string
-  /** The agent's name, from the draft. */
+  /** The agent's name, from the draft. For a file, the sender's name. */
   name: string
   action: Action
-  fields: Field[]
+  changes: ChangeSummary[]
   sender: Sender
   channel: Channel
+  /** A date in the future counts as the time of arrival. */
   sentAt: number
+  /** Orders drafts of the same second. */
+  writtenAtMs: number
   /** The older revisions stacked under this one, newest first. */
   older: string[]
   risks: RiskKind[]
@@ -38,12 +43,17 @@ export type QueueRow = {
   basis: string
   /** Why a decision on this draft came back unsent. */
   returned: string | null
+  /** An edit to a watched file, which is out of the file until it is accepted. */
+  isHeld: boolean
+  /** Accepting makes a key for a new agent, and leaves the sender as it is. */
+  isNewAgent: boolean
+  /** The owner's last verdict on these settings was a decline with comments. */
+  isAfterComments: boolean
+  /** Unsent work is saved for it, so accepting several at once skips it. */
+  hasWork: boolean
 }
 
-export type Queue = {
-  /** Newest first, with muted senders last. Drafts that have a decision in the outbox are left out. */
-  rows: QueueRow[]
-  unverified: QueueRow[]
+export type QueueCounts = {
   /** Pending drafts from verified senders, stacked revisions included. */
   pending: number
   /** Drafts from unverified senders that were over the limit, and stay on the relay. */
@@ -52,47 +62,71 @@ export type Queue = {
   agents: number
 }
 
-export type ValueSource = { from: 'draft' | 'outbox' | 'persona' | 'instance'; id: string; at: number }
-/** A `value` of null is a field that the Buzz record leaves to Buzz Desktop's own default. */
-export type CurrentValue = { value: string | null; source: ValueSource }
+export type Queue = QueueCounts & {
+  /** Newest first, with muted senders last. Drafts that have a decision in the outbox are left out. */
+  rows: QueueRow[]
+  /** Set aside: from senders that are unverified or revoked, as `sender.trust` says. */
+  unverified: QueueRow[]
+}
 
 export type Change = {
-  field: Field
+  key: SettingKey
+  /** As the agent sent it. Null deletes a file. */
+  sent: string | null
   /** With the owner's edits. */
-  proposed: string
-  /** Null when the current value is unknown, or the agent is new. */
+  proposed: string | null
+  isLeftOut: boolean
+  /** Null when the current value is unknown, or there is none yet: `isNew` tells which. */
   current: CurrentValue | null
+  /** A new agent's setting, or a file with no signed version. */
+  isNew: boolean
+  /** The agent wrote this against another value than the current one. */
   changedSinceSent: boolean
+  /** That other value, where it is known and is a text with lines: the base for a merge. */
+  base: string | null
 }
 
 /** An agent that a draft could mean. `key` is what to pass back as `target`. */
 export type Target = Person & { key: string; detail: string }
 
-export type Revision = { id: string; sentAt: number; request: DraftRequest }
+/** The values come from the `revision` call. */
+export type Revision = { id: string; sentAt: number }
 
-export type Review = {
+export type DeclinedDraft = {
   id: string
+  decidedAt: number
+  values: SettingValues
+  reason: string
+  comments: Comment[]
+  /** The open draft asks for exactly the same. */
+  isRepeat: boolean
+}
+
+export type Review = Pick<QueueRow, 'id' | 'name' | 'action' | 'sender' | 'channel' | 'sentAt' | 'isHeld'> & {
   /** Anything but `pending` cannot be decided: `deciding` is in the outbox, `resolved` was signed here or elsewhere. */
-  state: 'pending' | 'deciding' | 'resolved' | 'reused-id' | 'withdrawn' | 'expired'
+  state: DraftState | 'deciding'
   verdict: Verdict | null
-  name: string
-  action: Action
-  /** As the agent sent it. */
-  request: DraftRequest
-  sender: Sender
-  channel: Channel
-  sentAt: number
   expiresAt: number | null
-  /** Null until the owner picks one of `candidates`. */
+  /** The agent's rationale, which is only its claim. */
+  why: string | null
+  /** Parts of the request that are never applied. `value` is JSON. */
+  ignored: { name: string; value: string }[]
+  /** Null until the owner picks one of `candidates`, and for a new agent. */
   target: Target | null
   /** Two or more when the name is ambiguous, and otherwise empty. */
   candidates: Target[]
+  /** For a create from an agent that is already managed: what accepting does. `replacesSender` chooses. */
+  creates: 'new-agent' | 'replacement' | null
+  /** The target's version now, and the one that the draft says it is based on, where it says so and that is known. */
+  versions: { current: number; base: number | null }
   changes: Change[]
   risks: Risk[]
   /** Pending revisions that deciding this one supersedes, newest first. */
   older: Revision[]
   /** A pending revision that covers this one. */
   newerId: string | null
+  /** An earlier draft from this sender on these settings: one that this repeats, or else the last, if declined. */
+  declined: DeclinedDraft | null
   /** What accepting will write, whom it affects and what is left to do, a sentence each. */
   effects: string[]
   /** Why it cannot be accepted as it stands, a sentence each. Declining and superseding still work. */
@@ -107,40 +141,59 @@ export type Review = {
 export type ReviewChoice = {
   id: string
   target?: string
-  /** New values, for fields that the draft sets. */
-  edits?: FieldValues
+  /** New values, for settings that the draft sets. A merge, or a part of a text's changes, comes as an edit too. */
+  edits?: Partial<Record<SettingKey, string>>
+  /** Fields of an update that are not accepted. */
+  leftOut?: SettingKey[]
+  replacesSender?: boolean
 }
 
 export type DecisionRequest = {
   verdict: Verdict
   reason: string
-  /** The owner confirmed the risks. It counts for a single draft only: accepting several skips the risky ones. */
+  /** For a single draft only. */
+  comments?: Comment[]
+  /** The owner confirmed the risks of a single draft. */
   confirmed: boolean
+  /** Decided from a list, unopened, even if there is only one. Accepting then skips the risky, muted and edited. */
+  isBulk?: boolean
   /** `older` holds the revisions that were shown; no other is superseded. */
   drafts: (ReviewChoice & { basis: string; older: string[] })[]
 }
 
+export type Skipped = { id: string; name: string; why: string }
+
 /** `batch` is null when every draft was skipped. */
-export type Decided = { batch: number | null; skipped: { id: string; name: string; why: string }[] }
+export type Decided = { batch: number | null; skipped: Skipped[] }
 
 export type DecisionView = {
-  draftId: string
+  id: string
+  /** A verdict on a draft, a change of the owner's own, or a revocation. */
+  kind: 'verdict' | 'change' | 'revocation'
+  /** Null but for a verdict. */
+  draftId: string | null
+  /** The agent that is changed, or else the one that is answered. */
+  agent: string
   /** Decisions made by one action share a batch, and one undo. */
   batch: number
+  /** Grows with each decision. */
+  serial: number
   name: string
+  /** `accepted` for a change and a revocation. */
   verdict: Verdict
-  /** Superseded only because a newer revision was decided. */
+  /** It follows from another decision of its batch, as an older revision is superseded. */
   isStacked: boolean
   undoUntilMs: number
   /**
-   * `sent`: a relay said OK. `refused`: every relay said no. `outdated`: the current value changed first. Those two
-   * are back in the queue. `dropped`: another computer decided first, or the draft was withdrawn.
+   * `sent`: a relay said OK. `read`: the agent reports that it has read it. `refused`: every relay said no.
+   * `outdated`: the current value changed first. Those two are back in the queue. `dropped`: another computer decided
+   * first, or the draft was withdrawn.
    */
-  state: 'undoable' | 'waiting' | 'sent' | 'refused' | 'outdated' | 'dropped'
+  state: 'undoable' | 'waiting' | 'sent' | 'read' | 'refused' | 'outdated' | 'dropped'
   /** What it is waiting for, or what went wrong. */
   detail: string | null
   /** For an acceptance: what was written and what is left to do, a sentence each. */
-  report: string[]
+  effects: string[]
 }
 
 export type RelayState = {
@@ -149,7 +202,9 @@ export type RelayState = {
   /** When the phase or the problem began. */
   since: number
   /** The message names the cause and the fix. A `live` relay can have one too. */
-  problem: { fault: RelayFault | 'no-nip-ad' | 'incomplete' | 'storage'; message: string } | null
+  problem: { fault: RelayFault | 'incomplete' | 'storage'; message: string } | null
+  /** It does not enforce NIP-AD, so anyone can see who writes to whom. */
+  isOpenToAll?: boolean
 }
 
 export type SyncState = {
@@ -169,39 +224,26 @@ export type RejectedEvent = {
   cause: string
 }
 
-export type AgentSummary = Person & {
-  /** A Buzz persona with no instance has a `key` of its own, and an empty `pubkey`. */
-  key: string
-  origin: 'buzz' | 'accepted' | 'attested'
-  pending: number
-  muted: boolean
-  changedAt: number | null
-}
-
-export type AgentDetail = AgentSummary & {
-  configuration: Partial<Record<Field, CurrentValue>>
-  /** Who can talk to it, where `respondTo` is `allowlist`. */
-  allowlist: Person[]
-  sharesPersonaWith: Person[]
-  pendingDrafts: QueueRow[]
-}
-
-export type Attested = { pubkey: string; relayUrls: string[]; authTag: string }
-
 export type InboxCalls = {
   review(args: ReviewChoice): Review | null
+  revision(args: { id: string }): SettingValues | null
   /** Succeeds only once the decision is on disk. */
   decide(args: DecisionRequest): Result<Decided>
-  /** Gives the ids of the drafts that are pending again. */
+  /** What `decide` would skip. It decides nothing. */
+  previewDecision(args: DecisionRequest): Skipped[]
+  /** For any batch. Gives the ids of the drafts that are pending again. */
   undo(args: { batch: number }): Result<string[]>
+  /** Starts the time to undo afresh, if it has not run out. */
+  postpone(args: { batch: number }): void
   /** Clears finished decisions from the list. */
-  dismissDecisions(args: { draftIds: string[] }): void
-  mute(args: { pubkey: string; muted: boolean }): void
+  dismissDecisions(args: { ids: string[] }): void
+  /**
+   * Keeps what the owner has not sent, encrypted, in a form of the window's own. Null erases it. Work whose `key` is a
+   * draft's id outlasts an undo, and is erased once that draft is answered.
+   */
+  saveWork(args: { key: string; work: string | null }): Result<null>
+  savedWork(args: { key: string }): string | null
   rejected(args: Record<string, never>): RejectedEvent[]
-  agents(args: Record<string, never>): AgentSummary[]
-  agent(args: { key: string }): AgentDetail | null
-  /** Takes the public key as typed. */
-  attest(args: { publicKey: string; name: string }): Result<Attested>
   retryRelays(args: Record<string, never>): void
 }
 

@@ -1,3 +1,4 @@
+import { signerOf } from '../../../shared/protocol/events/signer'
 import { groupBy } from '../../../shared/protocol/base/collections'
 import { attest } from '../../../shared/protocol/drafts/attestation'
 import { FIELD_LIMITS, FIELDS } from '../../../shared/protocol/drafts/fields'
@@ -86,6 +87,6 @@ export function addAgent(
       isAttested: true,
       added: { name: name || (senders.all.get(pubkey)?.added?.name ?? null) },
     })
-    return { pubkey, relayUrls, authTag: JSON.stringify(attest(owner, pubkey)) }
+    return { pubkey, relayUrls, authTag: JSON.stringify(attest(signerOf(owner), pubkey)) }
   })
 }

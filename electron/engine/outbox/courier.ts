@@ -1,3 +1,4 @@
+import { signerOf } from '../../../shared/protocol/events/signer'
 import { RESOLUTION_KIND } from '../../../shared/protocol/drafts/envelope'
 import { sealResolution } from '../../../shared/protocol/drafts/sealing'
 import { PUBLISH_WINDOW_SECONDS, type NostrEvent } from '../../../shared/protocol/events/event'
@@ -221,7 +222,12 @@ export class Courier {
     const { owner, senders } = outbox.store
     const { signed, payload, sender, draftId } = decision
     if (signed && Math.abs(nowSeconds() - signed.created_at) < RESEND_FOR_SECONDS) return signed
-    const event = sealResolution(payload, owner, { agent: sender, draftId }, { key: senders.conversationKey(sender) })
+    const event = sealResolution(
+      payload,
+      signerOf(owner),
+      { agent: sender, draftId },
+      { key: senders.conversationKey(sender) },
+    )
     if (!event.ok) throw new Error(`A decision that passed its checks cannot be sealed: ${event.error}`)
     outbox.update(decision, {
       isStarted: true,

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import { isSettingKey, type SettingKey } from '../../protocol/drafts/request'
 import type { ArgsOf } from '../calls'
 
 /** One schema for each call of a map. A call without one does not compile. */
@@ -12,3 +13,4 @@ export const typedText = z.string().check(z.maxLength(1_000_000))
 export const shortText = z.string().check(z.maxLength(10_000))
 export const listOf = <Item extends z.ZodMiniType>(item: Item): z.ZodMiniArray<Item> =>
   z.array(item).check(z.maxLength(100_000))
+export const settingKey = shortText.check(z.refine(isSettingKey)) as z.ZodMiniType<SettingKey, SettingKey>

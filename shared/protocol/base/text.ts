@@ -6,3 +6,7 @@ export const byteCount = (text: string): number => encoder.encode(text).length
 
 export const grouped = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',')
 export const counted = (count: number, noun: string): string => `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`
+
+/** At most this many code points, so that no character is cut in half. */
+export const firstCodePoints = (text: string, most: number): string =>
+  text.length <= most ? text : [...text.slice(0, most * 2)].slice(0, most).join('')

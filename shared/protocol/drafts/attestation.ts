@@ -1,5 +1,6 @@
 import { isHex128, isHex64, type NostrEvent, type Tag } from '../events/event'
-import { isSignedBy, sha256Hex, signDigest, type Identity } from '../events/signatures'
+import { isSignedBy, sha256Hex } from '../events/signatures'
+import type { Signer } from '../events/signer'
 import { fail, ok, type Result } from '../base/result'
 
 /** NIP-OA: the owner's signed statement that a key is their agent. */
@@ -11,8 +12,8 @@ const CLAUSE = /^(kind=|created_at<|created_at>)(0|[1-9]\d{0,9})$/
 
 const digestOf = (agent: string, conditions: string): string => sha256Hex(`nostr:agent-auth:${agent}:${conditions}`)
 
-export function attest(owner: Identity, agent: string, conditions = ''): AuthTag {
-  return ['auth', owner.pubkey, conditions, signDigest(digestOf(agent, conditions), owner)]
+export function attest(owner: Signer, agent: string, conditions = ''): AuthTag {
+  return ['auth', owner.pubkey, conditions, owner.signDigest(digestOf(agent, conditions))]
 }
 
 function clauseProblem(clause: string, { kind, created_at }: Carrier): string | undefined {

@@ -15,13 +15,9 @@ export const FIELD_LABELS: Record<Field, string> = {
 export const RESPOND_TO = ['owner-only', 'anyone'] as const
 export const VERDICTS = ['accepted', 'declined', 'superseded'] as const
 export type Verdict = (typeof VERDICTS)[number]
-export type Action = 'create' | 'update'
-
-/** A create has `displayName` and `systemPrompt`. An update has `agentName` and at least one field. */
-export type DraftRequest = FieldValues & { agentName?: string }
 
 /** In Unicode code points. NIP-AD sets the first two; the others are what Buzz's CLI sends. */
-export const FIELD_LIMITS: Record<Exclude<keyof DraftRequest, 'respondTo'>, number> = {
+export const FIELD_LIMITS: Record<Exclude<Field | 'agentName', 'respondTo'>, number> = {
   displayName: 120,
   systemPrompt: 20_000,
   agentName: 120,
@@ -30,14 +26,21 @@ export const FIELD_LIMITS: Record<Exclude<keyof DraftRequest, 'respondTo'>, numb
   model: 300,
 }
 export const REASON_LIMIT = 500
+export const WHY_LIMIT = 2000
+export const COMMENT_LIMITS = { count: 100, text: 1000, quote: 200 }
+
+/** In bytes, once written as JSON. They leave room in one event for the rest of a draft, or of its acceptance. */
+export const FILE_LIMITS = { path: 1000, content: 61_440 }
 
 /** Begins the reason of an edited acceptance, for agents that ignore the `applied` object. */
 export const EDITED_PREFIX = 'Accepted with edits'
 
-export const fieldsOf = (request: FieldValues): Field[] => FIELDS.filter((field) => request[field] !== undefined)
-
-/** The name of the agent that a draft is about. */
-export const nameIn = (request: DraftRequest): string => request.agentName ?? request.displayName ?? ''
+export const fieldsOf = (values: FieldValues): Field[] => FIELDS.filter((field) => values[field] !== undefined)
 
 /** Buzz matches agents by trimmed, lowercased name. */
 export const nameKey = (name: string): string => name.trim().toLowerCase()
+
+// GOING AWAY: import these from ./request.
+export type Action = 'create' | 'update'
+export type DraftRequest = FieldValues & { agentName?: string }
+export const nameIn = (request: DraftRequest): string => request.agentName ?? request.displayName ?? ''

@@ -2,10 +2,12 @@ import { decrypt, encrypt, getConversationKey } from 'nostr-tools/nip44'
 import { parseJson } from '../base/json'
 import type { NostrEvent, Tag } from '../events/event'
 import { signEvent, type Identity } from '../events/signatures'
+import type { Signer } from '../events/signer'
 import { fail, ok, type Result } from '../base/result'
 import { byteCount, grouped } from '../base/text'
 import { DRAFT_KIND, envelopeTags, RESOLUTION_KIND, type Envelope } from './envelope'
-import { parseDraftPayload, parseResolutionPayload, type DraftPayload, type ResolutionPayload } from './payloads'
+import { parseDraftPayload, parseResolutionPayload, wireDraft, wireResolution } from './payloads'
+import type { DraftPayload, ResolutionPayload } from './payloads'
 
 /** NIP-AD allows 65,535 bytes, but Buzz's Rust library handles no more than this. */
 export const MAX_WRITTEN_BYTES = 65_408
@@ -19,7 +21,8 @@ const MAX_CIPHERTEXT_LENGTH = 87_472
 export const conversationKey = (own: Identity, otherParty: string): Uint8Array =>
   getConversationKey(own.secretKey, otherParty)
 
-function open(content: string, key: Uint8Array): Result<unknown> {
+/** Gives the JSON inside. */
+export function openJson(content: string, key: Uint8Array): Result<unknown> {
   if (content.length > MAX_CIPHERTEXT_LENGTH) return fail('the payload is over the limit of 65,535 bytes')
   try {
     return ok(parseJson(decrypt(content, key)))
@@ -29,32 +32,35 @@ function open(content: string, key: Uint8Array): Result<unknown> {
 }
 
 export function openDraft(content: string, key: Uint8Array): Result<DraftPayload> {
-  const json = open(content, key)
+  const json = openJson(content, key)
   return json.ok ? parseDraftPayload(json.value) : json
 }
 
 export function openResolution(content: string, key: Uint8Array): Result<ResolutionPayload> {
-  const json = open(content, key)
+  const json = openJson(content, key)
   return json.ok ? parseResolutionPayload(json.value) : json
 }
 
-function serialise(payload: Result<DraftPayload | ResolutionPayload>): Result<string> {
-  if (!payload.ok) return payload
-  const text = JSON.stringify(payload.value)
+function serialise(wire: Record<string, unknown>, checked: Result<unknown>): Result<string> {
+  if (!checked.ok) return checked
+  const text = JSON.stringify(wire)
   const bytes = byteCount(text)
   return bytes > MAX_WRITTEN_BYTES
-    ? fail(`systemPrompt makes the payload ${grouped(bytes)} bytes, and the limit is ${grouped(MAX_WRITTEN_BYTES)}`)
+    ? fail(`its text makes the payload ${grouped(bytes)} bytes, and the limit is ${grouped(MAX_WRITTEN_BYTES)}`)
     : ok(text)
 }
 
 /** Checks every limit without signing anything. */
-export const serialiseResolution = (payload: ResolutionPayload): Result<string> =>
-  serialise(parseResolutionPayload(payload))
+export function serialiseResolution(payload: ResolutionPayload): Result<string> {
+  const wire = wireResolution(payload)
+  return serialise(wire, parseResolutionPayload(wire))
+}
 
 type Sealing = { key: Uint8Array; at?: number; extraTags?: Tag[] }
 
 export function sealDraft(payload: DraftPayload, agent: Identity, owner: string, sealing: Sealing): Result<NostrEvent> {
-  const text = serialise(parseDraftPayload(payload, 'writer'))
+  const wire = wireDraft(payload)
+  const text = serialise(wire, parseDraftPayload(wire, 'writer'))
   if (!text.ok) return text
   const tags = [...envelopeTags({ owner, agent: agent.pubkey }), ...(sealing.extraTags ?? [])]
   const content = encrypt(text.value, sealing.key)
@@ -63,7 +69,7 @@ export function sealDraft(payload: DraftPayload, agent: Identity, owner: string,
 
 export function sealResolution(
   payload: ResolutionPayload,
-  owner: Identity,
+  owner: Signer,
   { agent, draftId }: Omit<Envelope, 'owner'>,
   sealing: Sealing,
 ): Result<NostrEvent> {
@@ -71,5 +77,5 @@ export function sealResolution(
   if (!text.ok) return text
   const tags = [...envelopeTags({ owner: owner.pubkey, agent }), ['e', draftId], ...(sealing.extraTags ?? [])]
   const content = encrypt(text.value, sealing.key)
-  return ok(signEvent({ kind: RESOLUTION_KIND, tags, content, created_at: sealing.at }, owner))
+  return ok(owner.sign({ kind: RESOLUTION_KIND, tags, content, created_at: sealing.at }))
 }
