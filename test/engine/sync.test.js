@@ -13,7 +13,7 @@ const draftPages = (relay) =>
   relay
     .requests('REQ')
     .map(([, , filter]) => filter)
-    .filter((f) => f.kinds.includes(44301) && f.limit > 0)
+    .filter((f) => f.kinds.includes(44301) && f.limit > 1)
 
 test('a pending draft behind a long history is found, though the relay silently shortens each page', async () => {
   const { fern, relay, openWith } = await newWorld({ pageCap: 70 })

@@ -1,58 +1,110 @@
 import { randomUUID } from 'node:crypto'
 import { isRecord, parseJson } from '../../protocol/base/json'
-import { HTTP_AUTH_KIND, isHex64, type Tag } from '../../protocol/events/event'
+import { HTTP_AUTH_KIND, type Filter, type NostrEvent } from '../../protocol/events/event'
 import { httpUrl } from '../../protocol/events/relay-url'
-import { sha256Hex, signEvent, type Identity } from '../../protocol/events/signatures'
+import { sha256Hex } from '../../protocol/events/signatures'
+import { fetchRelayInfo, skewFrom, withSize, type RelayInfo } from './info'
+import { refusal, RelayError } from './relay-error'
+import { signAs, signInError, type Caller } from './sign-in'
 import type { HttpRequest, Transport } from './transport'
 
-export type BridgeCaller = { url: string; identity: Identity; authTag?: Tag; transport: Pick<Transport, 'request'> }
+export { fetchRelayInfo, skewFrom }
+
+type Limits = Pick<HttpRequest, 'timeoutMs' | 'connectTimeoutMs' | 'signal'>
+type Path = '/events' | '/query' | '/count'
+export type BridgeCaller = Caller & { transport: Pick<Transport, 'request'> }
 export type BridgeReply = { status: number; body: unknown; date?: string }
 
-/** One request to Buzz's HTTP bridge, signed per NIP-98. Each proof works once, so a retry calls this again. */
+/** One request, signed per NIP-98. Each proof works once, so a retry calls this again. */
 export async function postToBridge(
-  { url, identity, authTag, transport }: BridgeCaller,
-  path: '/events' | '/query' | '/count',
+  caller: BridgeCaller,
+  path: Path,
   payload: unknown,
-  limits: Pick<HttpRequest, 'timeoutMs' | 'connectTimeoutMs' | 'signal'> = {},
+  { timeoutMs, connectTimeoutMs, signal }: Limits = {},
 ): Promise<BridgeReply> {
+  const { url, authTag, transport } = caller
   const address = httpUrl(url, path)
   const body = JSON.stringify(payload)
   const tags = Object.entries({ u: address, method: 'POST', payload: sha256Hex(body), nonce: randomUUID() })
-  const proof = signEvent({ kind: HTTP_AUTH_KIND, tags }, identity)
+  const proof = signAs(caller, { kind: HTTP_AUTH_KIND, tags })
   const headers = {
     'content-type': 'application/json',
     authorization: `Nostr ${Buffer.from(JSON.stringify(proof)).toString('base64')}`,
     ...(authTag && { 'x-auth-tag': JSON.stringify(authTag) }),
   }
-  const response = await transport.request(address, { headers, body, ...limits })
+  const response = await transport.request(address, { headers, body, timeoutMs, connectTimeoutMs, signal })
   return { ...response, body: parseJson(response.body) }
 }
 
-export type RelayInfo = {
-  /** The relay's clock minus ours, in seconds. 0 when it did not say. */
-  skew: number
-  /** The key with which the relay signs its own events. */
-  self?: string
-  maxLimit?: number
+/** The relay has no HTTP bridge. Its socket may well work. */
+export class NoBridgeError extends Error {
+  override name = 'NoBridgeError'
 }
 
-export const skewFrom = (date: string | undefined): number =>
-  Math.round((Date.parse(date ?? '') - Date.now()) / 1000) || 0
+/** Gives nothing for a reply that may not be a bridge's, such as a web server's own error page. */
+function errorIn({ status, body, date }: BridgeReply): RelayError | undefined {
+  const words = isRecord(body) && typeof body.error === 'string' ? body.error.slice(0, 300) : undefined
+  const reply = words ?? `HTTP ${status}`
+  const as = (fault: RelayError['fault'], message: string): RelayError => new RelayError(fault, message, reply)
+  if (status === 429) return as('rate-limited', `The relay asked us to slow down (${reply}).`)
+  if (status >= 500 && status !== 501) return as('relay-error', `The relay could not do it just now (${reply}).`)
+  if (words === undefined) return undefined
+  if (reply === 'relay_membership_required') return refusal('restricted: not a relay member')
+  if (status === 401) return signInError(reply, skewFrom(date))
+  if (status === 403) return as('sign-in', `The relay refused: ${reply}`)
+  return status === 400 ? refusal(reply) : undefined
+}
 
-/** NIP-11, which is optional: any answer but that document gives an empty description. */
-export async function fetchRelayInfo(
-  url: string,
-  transport: Pick<Transport, 'request'>,
-  signal?: AbortSignal,
-): Promise<RelayInfo> {
-  const request = { headers: { accept: 'application/nostr+json' }, timeoutMs: 5000, signal }
-  const response = await transport.request(httpUrl(url), request)
-  const document = parseJson(response.body)
-  const { self, limitation } = isRecord(document) ? document : {}
-  const maxLimit = isRecord(limitation) ? limitation.max_limit : undefined
-  return {
-    skew: skewFrom(response.date),
-    self: isHex64(self) ? self : undefined,
-    maxLimit: typeof maxLimit === 'number' && maxLimit >= 1 ? maxLimit : undefined,
+/**
+ * Buzz's HTTP bridge, with the same `query`, `count` and `publish` as a connection. It needs no handshake, and reports
+ * a failed query where Buzz's socket answers with nothing. Each call is tried once, and rejects with a `RelayError`
+ * or a `NoBridgeError`.
+ */
+export class Bridge {
+  /** Its filters take `before_id`, which pages inside one second. */
+  readonly hasCursor = true
+  #info?: Promise<RelayInfo>
+
+  constructor(readonly options: BridgeCaller & Limits) {}
+
+  /** Fetched on first use. */
+  get info(): Promise<RelayInfo> {
+    const { url, transport, signal } = this.options
+    return (this.#info ??= fetchRelayInfo(url, transport, signal).catch(() => ({ skew: 0 })))
+  }
+
+  async query(filters: Filter[], listener: (raw: unknown) => void): Promise<void> {
+    const events = await this.#post('/query', filters)
+    if (!Array.isArray(events)) throw new NoBridgeError()
+    for (const raw of events) listener(raw)
+  }
+
+  /** Gives `null` where the relay cannot count. */
+  async count(filter: Filter): Promise<number | null> {
+    try {
+      const answer = await this.#post('/count', [filter])
+      return isRecord(answer) && typeof answer.count === 'number' ? answer.count : null
+    } catch (error) {
+      if (error instanceof RelayError && error.fault === 'refused') return null
+      throw error
+    }
+  }
+
+  async publish(event: NostrEvent): Promise<{ duplicate: boolean }> {
+    try {
+      const answer = await this.#post('/events', event)
+      if (!isRecord(answer) || typeof answer.accepted !== 'boolean') throw new NoBridgeError()
+      if (!answer.accepted) throw refusal(answer.message)
+      return { duplicate: String(answer.message).startsWith('duplicate:') }
+    } catch (error) {
+      throw error instanceof RelayError ? withSize(error, event, this.options.url) : error
+    }
+  }
+
+  async #post(path: Path, payload: unknown): Promise<unknown> {
+    const reply = await postToBridge(this.options, path, payload, this.options)
+    const error = errorIn(reply)
+    if (error) throw error
+    return reply.status === 200 ? reply.body : undefined
   }
 }

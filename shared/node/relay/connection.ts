@@ -1,20 +1,19 @@
+import { setMaxListeners } from 'node:events'
 import { isRecord, parseJson } from '../../protocol/base/json'
 import { pause } from '../../protocol/base/time'
-import { fetchRelayInfo, type RelayInfo } from './bridge'
-import { AUTH_KIND, AUTH_WINDOW_SECONDS, type Filter, type NostrEvent, type Tag } from '../../protocol/events/event'
-import { clockError, refusal, RelayError } from './relay-error'
-import { signEvent, type Identity } from '../../protocol/events/signatures'
+import type { Filter, NostrEvent } from '../../protocol/events/event'
+import { Bridge } from './bridge'
+import { Exchanges, type Verb } from './exchanges'
+import { checkSize, fetchRelayInfo, withSize, type RelayInfo } from './info'
+import { refusal, RelayError } from './relay-error'
+import { SignIn, type Caller } from './sign-in'
 import type { Socket, Transport } from './transport'
 
-export type ConnectionOptions = {
-  url: string
-  identity: Identity
-  /** An agent's attestation, which the relay learns its owner from. */
-  authTag?: Tag
+export type ConnectionOptions = Caller & {
   transport: Transport
   /** Closes the connection. */
   signal?: AbortSignal
-  /** A relay that asks for the sign-in late may have left events out of earlier answers. */
+  /** A relay that accepts the sign-in late may have left events out of earlier answers. */
   onLateSignIn?: () => void
 }
 
@@ -22,35 +21,47 @@ export type ConnectionOptions = {
 export type EventListener = (raw: unknown) => void
 export type Subscription = { close(): void }
 
-type Exchange = { verb: string; heardAt: number; settle(outcome: unknown[] | RelayError): void }
-
-const CHALLENGE_WAIT_MS = 1000
-const ANSWER_WAIT_MS = 20_000
+/** A relay that does not know COUNT may ignore it, so the first one is not waited for long. */
+const FIRST_COUNT_WAIT_MS = 2000
 const PING_EVERY_MS = 15_000
 const PONG_WAIT_MS = 10_000
 const MOST_RATE_LIMITED_TRIES = 20
 
-/** One signed-in socket to one relay. Every call rejects with a `RelayError`; reconnecting is up to the caller. */
+/**
+ * One socket to one relay, signed in where the relay allows. Any number of calls can be under way at once. Each has a
+ * deadline, and rejects with a `RelayError`; reconnecting is up to the caller.
+ */
 export class RelayConnection {
   /** Settles with the cause when the connection ends. */
   readonly closed: Promise<RelayError>
   readonly info: Promise<RelayInfo>
+  /** The same relay over HTTP, where it offers that. */
+  readonly bridge: Bridge
   readonly #ended = new AbortController()
-  readonly #challenged = new AbortController()
-  readonly #exchanges = new Map<string, Exchange>()
+  readonly #exchanges = new Exchanges()
   readonly #listeners = new Map<string, EventListener>()
+  readonly #signIn: SignIn
   #socket?: Socket
   /** The challenge can arrive in the same packet as the handshake, before `dial` has returned the socket. */
   #opened?: Promise<void>
-  #signIn?: Promise<void>
   #heartbeat?: ReturnType<typeof setTimeout>
   #heardSincePing = true
+  #hasServed = false
+  #hasCounted = false
   #serial = 0
 
   private constructor(readonly options: ConnectionOptions) {
     const { signal } = this.#ended
+    // Each throttled call waits on this signal.
+    setMaxListeners(0, signal)
     this.closed = new Promise((resolve) => signal.addEventListener('abort', () => resolve(signal.reason as RelayError)))
     this.info = this.#describe()
+    this.bridge = new Bridge({ ...options, signal })
+    this.#signIn = new SignIn(options, this.info, signal, async (proof) => {
+      await this.#opened
+      await this.#exchange(proof.id, 'AUTH', [proof])
+      if (this.#hasServed) options.onLateSignIn?.()
+    })
   }
 
   static async open(options: ConnectionOptions): Promise<RelayConnection> {
@@ -76,10 +87,9 @@ export class RelayConnection {
   close(cause = new RelayError('disconnected', 'The connection was closed.')): void {
     if (!this.isOpen) return
     this.#ended.abort(cause)
-    this.#challenged.abort()
     clearTimeout(this.#heartbeat)
     this.#listeners.clear()
-    for (const exchange of this.#exchanges.values()) exchange.settle(cause)
+    this.#exchanges.fail(cause)
     this.#socket?.close()
   }
 
@@ -95,13 +105,17 @@ export class RelayConnection {
     }, PONG_WAIT_MS)
   }
 
-  /** Resolves at the relay's own EOSE, and goes on listening. If the relay drops the subscription, the connection ends. */
+  /**
+   * Resolves at the relay's own EOSE, and goes on listening. If the relay drops the subscription, the connection ends.
+   * Some relays send no EOSE for `limit: 0`, so that goes out as 1, and the listener may get the newest stored event.
+   */
   subscribe(filters: Filter[], listener: EventListener): Promise<Subscription> {
+    const asked = filters.map((filter) => (filter.limit === 0 ? { ...filter, limit: 1 } : filter))
     return this.#patiently(async () => {
       const id = `s${this.#serial++}`
       const close = (): void => void (this.#listeners.delete(id) && this.#send('CLOSE', id))
       this.#listeners.set(id, listener)
-      await this.#exchange(id, 'REQ', id, ...filters).catch((error: unknown) => {
+      await this.#exchange(id, 'REQ', [id, ...asked]).catch((error: unknown) => {
         close()
         throw error
       })
@@ -119,7 +133,9 @@ export class RelayConnection {
   async count(filter: Filter): Promise<number | null> {
     try {
       const id = `c${this.#serial++}`
-      const [reply] = await this.#patiently(() => this.#exchange(id, 'COUNT', id, filter))
+      const silenceMs = this.#hasCounted ? undefined : FIRST_COUNT_WAIT_MS
+      const [reply] = await this.#patiently(() => this.#exchange(id, 'COUNT', [id, filter], silenceMs))
+      this.#hasCounted = true
       return isRecord(reply) && typeof reply.count === 'number' && !reply.approximate ? reply.count : null
     } catch (error) {
       if (this.isOpen) return null
@@ -132,9 +148,15 @@ export class RelayConnection {
    * With `waitOutRateLimit` off, a throttled event rejects, for callers that must look again before they resend.
    */
   async publish(event: NostrEvent, { waitOutRateLimit = true } = {}): Promise<{ duplicate: boolean }> {
-    const attempt = (): Promise<unknown[]> => this.#exchange(event.id, 'EVENT', event)
-    const [, message] = await this.#patiently(attempt, waitOutRateLimit ? MOST_RATE_LIMITED_TRIES : 1)
-    return { duplicate: String(message).startsWith('duplicate:') }
+    const { url } = this.options
+    checkSize(event, url, await this.info)
+    try {
+      const attempt = (): Promise<unknown[]> => this.#exchange(event.id, 'EVENT', [event])
+      const [, message] = await this.#patiently(attempt, waitOutRateLimit ? MOST_RATE_LIMITED_TRIES : 1)
+      return { duplicate: String(message).startsWith('duplicate:') }
+    } catch (error) {
+      throw error instanceof RelayError ? this.#signIn.withAuthor(withSize(error, event, url), event) : error
+    }
   }
 
   /** A network that is just coming back can fail this request and let the socket through, so it gets a second try. */
@@ -152,78 +174,58 @@ export class RelayConnection {
 
   async #connect(): Promise<void> {
     const { url, transport, signal } = this.options
+    const greeted = new AbortController()
+    let hungUp: Promise<void> | undefined
     const listener = {
-      message: (text: string) => this.#receive(text),
-      pong: () => (this.#heardSincePing = true),
-      closed: (cause: RelayError) => this.close(cause),
+      message: (text: string) => {
+        this.#receive(text)
+        if (this.#signIn.hasBegun) greeted.abort()
+      },
+      pong: () => {
+        this.#heardSincePing = true
+        greeted.abort()
+      },
+      closed: (cause: RelayError) => {
+        greeted.abort()
+        this.#exchanges.fail(cause, ['AUTH'])
+        // A relay that refuses the sign-in and hangs up, having served nothing, hung up for that reason.
+        if (this.#hasServed || !this.#signIn.hasBegun || signal?.aborted) this.close(cause)
+        else hungUp = this.#signIn.refusal().then((refused) => this.close(refused ?? cause))
+      },
     }
-    const dialling = transport.dial(url, listener, signal)
-    this.#opened = dialling.then((socket) => void (this.#socket = socket))
+    this.#opened = transport.dial(url, listener, signal).then((socket) => void (this.#socket = socket))
     await this.#opened
-    await pause(CHALLENGE_WAIT_MS, this.#challenged.signal)
-    await this.#signIn
-    this.#ended.signal.throwIfAborted()
-    this.#heartbeat = setTimeout(() => this.checkAlive(), PING_EVERY_MS)
+    // A relay that challenges every client does so before it answers a ping.
+    this.checkAlive()
+    await pause(SignIn.WAIT_MS, greeted.signal)
+    await this.#signIn.refusal()
+    await hungUp
+    this.signal.throwIfAborted()
   }
 
-  async #authenticate(challenge: string): Promise<void> {
-    const { url, identity, authTag, onLateSignIn } = this.options
-    const isLate = this.#serial > 0
-    await this.#opened
-    const tags = [['relay', url], ['challenge', challenge], ...(authTag ? [authTag] : [])]
-    const proof = signEvent({ kind: AUTH_KIND, tags }, identity)
-    try {
-      await this.#exchange(proof.id, 'AUTH', proof)
-    } catch (error) {
-      if (!(error instanceof RelayError) || error.reply === '' || error.fault === 'not-a-member') throw error
-      const { skew } = await this.info
-      if (Math.abs(skew) > AUTH_WINDOW_SECONDS - 5) throw clockError(skew)
-      const advice = 'Use the exact address that its operator gave you, and ask whether this key is allowed.'
-      throw new RelayError('sign-in', `The relay refused the sign-in (${error.reply}). ${advice}`, error.reply)
-    }
-    if (isLate) onLateSignIn?.()
-  }
-
+  /** Waits out rate limits, and asks once more after signing in. */
   async #patiently<T>(attempt: () => Promise<T>, mostTries = MOST_RATE_LIMITED_TRIES): Promise<T> {
-    for (let tries = 1; ; tries++) {
-      const wasSignedIn = this.#signIn !== undefined
-      await this.#signIn
+    for (let tries = 1, hasSignedIn = false; ; tries++) {
       try {
-        return await attempt()
+        const answer = await attempt()
+        this.#hasServed = true
+        return answer
       } catch (error) {
         if (!(error instanceof RelayError) || !this.isOpen) throw error
-        if (error.fault === 'sign-in' && !wasSignedIn) {
-          await pause(ANSWER_WAIT_MS, this.#challenged.signal)
-          if (!this.#signIn) throw error
+        if (error.fault === 'sign-in' && !hasSignedIn) {
+          await this.#signIn.require(error)
+          hasSignedIn = true
         } else if (error.fault === 'rate-limited' && tries < mostTries) await pause(error.retryAfterMs, this.signal)
         else throw error
       }
     }
   }
 
-  #exchange(id: string, verb: string, ...parts: unknown[]): Promise<unknown[]> {
-    return new Promise((resolve, reject) => {
-      this.#ended.signal.throwIfAborted()
-      const earlier = this.#exchanges.get(id)
-      const settle = (outcome: unknown[] | RelayError): void => {
-        clearTimeout(timer)
-        this.#exchanges.delete(id)
-        earlier?.settle(outcome)
-        if (outcome instanceof RelayError) reject(outcome)
-        else resolve(outcome)
-      }
-      const exchange = { verb, heardAt: Date.now(), settle }
-      // A relay that does not know COUNT may ignore it, and nothing depends on the answer.
-      const wait = verb === 'COUNT' ? ANSWER_WAIT_MS / 10 : ANSWER_WAIT_MS
-      const watch = (): void => {
-        const silence = Date.now() - exchange.heardAt
-        if (silence >= 0 && silence < wait) timer = setTimeout(watch, wait - silence)
-        else settle(new RelayError('no-answer', 'The relay did not finish its answer.'))
-      }
-      let timer = setTimeout(watch, wait)
-      this.#exchanges.set(id, exchange)
-      this.#send(verb, ...parts)
-    })
+  async #exchange(id: string, verb: Verb, parts: unknown[], silenceMs?: number): Promise<unknown[]> {
+    this.signal.throwIfAborted()
+    const answer = this.#exchanges.expect(id, verb, silenceMs)
+    this.#send(verb, ...parts)
+    return answer
   }
 
   #send(...frame: unknown[]): void {
@@ -235,31 +237,24 @@ export class RelayConnection {
     const frame = parseJson(text)
     if (!Array.isArray(frame) || typeof frame[1] !== 'string') return
     const [verb, subject, ...rest] = frame as [unknown, string, ...unknown[]]
-    const exchange = this.#exchanges.get(subject)
     if (verb === 'EVENT') {
-      if (exchange) exchange.heardAt = Date.now()
+      this.#exchanges.heard(subject)
       this.#listeners.get(subject)?.(rest[0])
-    } else if (verb === 'EOSE' || verb === 'COUNT') exchange?.settle(rest)
-    else if (verb === 'OK') exchange?.settle(rest[0] === true ? rest : refusal(rest[1]))
+    } else if (verb === 'EOSE' || verb === 'COUNT') this.#exchanges.settle(subject, rest)
+    else if (verb === 'OK') this.#exchanges.settle(subject, rest[0] === true ? rest : refusal(rest[1]))
     else if (verb === 'CLOSED') this.#dropped(subject, refusal(rest[0]))
     else if (verb === 'NOTICE') this.#noticed(refusal(subject))
-    else if (verb === 'AUTH' && !this.#signIn) {
-      this.#signIn = this.#authenticate(subject)
-      this.#signIn.catch((error: RelayError) => this.close(error))
-      this.#challenged.abort()
-    }
+    else if (verb === 'AUTH') this.#signIn.answer(subject)
   }
 
   #dropped(id: string, cause: RelayError): void {
     const wasListening = this.#listeners.delete(id)
-    const exchange = this.#exchanges.get(id)
-    if (exchange) exchange.settle(cause)
-    else if (wasListening) this.close(cause)
+    if (!this.#exchanges.settle(id, cause) && wasListening) this.close(cause)
   }
 
   /** Buzz answers a throttled EVENT or COUNT, and a verb that it does not know, with a NOTICE that names no request. */
   #noticed(notice: RelayError): void {
-    const verbs = notice.fault === 'rate-limited' ? ['EVENT', 'COUNT'] : notice.fault === 'refused' ? ['COUNT'] : []
-    for (const exchange of this.#exchanges.values()) if (verbs.includes(exchange.verb)) exchange.settle(notice)
+    if (notice.fault === 'rate-limited') this.#exchanges.fail(notice, ['EVENT', 'COUNT'])
+    else if (notice.fault === 'refused') this.#exchanges.fail(notice, ['COUNT'])
   }
 }

@@ -34,7 +34,9 @@ export class RelayError extends Error {
 
 /** Reads the machine-readable prefix (NIP-01) of an OK, CLOSED or NOTICE message. */
 export function refusal(message: unknown): RelayError {
-  const reply = typeof message === 'string' ? message.slice(0, 300) : ''
+  // strfry puts "ERROR: " before the prefix.
+  const words = typeof message === 'string' ? message.slice(0, 300) : ''
+  const reply = words.replace(/^ERROR: (?=[a-z-]+:)/, '')
   const as = (fault: RelayFault, text: string): RelayError => new RelayError(fault, text, reply)
   if (reply.startsWith('rate-limited:')) return as('rate-limited', 'The relay asked us to slow down.')
   if (reply.startsWith('auth-required:')) return as('sign-in', `The relay did not accept the sign-in (${reply}).`)
@@ -55,6 +57,12 @@ export function clockError(skew: number): RelayError {
   return new RelayError('clock', `This computer's clock is ${amount} the relay's. Set the time automatically.`)
 }
 
+/** Node 20 does not read the system's certificates, and the packaged console ignores NODE_EXTRA_CA_CERTS. */
+const howToTrust = (): string =>
+  process.versions.electron
+    ? "Add its authority to this system's trusted certificates, then restart."
+    : "Set NODE_EXTRA_CA_CERTS to the path of its authority's certificate (a PEM file), then start again."
+
 export function networkError(error: Error & { code?: string }, url: string): RelayError {
   const { host } = new URL(url)
   const code = error.code ?? ''
@@ -68,10 +76,7 @@ export function networkError(error: Error & { code?: string }, url: string): Rel
       `The certificate of ${host} is out of date. Check your clock, or tell its operator.`,
     )
   if (/CERT|UNABLE_TO_VERIFY/.test(code))
-    return new RelayError(
-      'certificate',
-      `The certificate of ${host} is not trusted. Add its authority to this system's trusted certificates, then restart.`,
-    )
+    return new RelayError('certificate', `The certificate of ${host} is not trusted. ${howToTrust()}`)
   if (code === 'EPROTO' || code.startsWith('ERR_SSL'))
     return new RelayError(
       'certificate',
@@ -82,12 +87,33 @@ export function networkError(error: Error & { code?: string }, url: string): Rel
   return new RelayError('unreachable', `${host} cannot be reached (${code || error.message}). Check your network.`)
 }
 
-export function upgradeError(status: number, url: string): RelayError {
+/** Names only the proxy's host, since its address can hold a password. */
+export function proxyError(error: Error & { code?: string }, url: string, proxy: string): RelayError {
+  const direct = networkError(error, url)
+  if (direct.fault === 'certificate') return direct
+  const through = URL.canParse(proxy) ? `the proxy ${new URL(proxy).host}` : 'the proxy'
+  const problem = `${new URL(url).host} cannot be reached through ${through} (${error.code ?? 'no connection'}).`
+  return new RelayError('unreachable', `${problem} Check HTTPS_PROXY and HTTP_PROXY, or add the host to NO_PROXY.`)
+}
+
+/** The server answered the request for a WebSocket with an ordinary HTTP reply. */
+export function upgradeError(status: number, url: string, location?: string): RelayError {
   const { host } = new URL(url)
+  const as = (message: string): RelayError => new RelayError('wrong-host', message)
   if (status === 429 || status >= 500)
     return new RelayError('unreachable', `${host} is not taking connections just now (HTTP ${status}).`)
-  return new RelayError(
-    'wrong-host',
+  if (status === 407)
+    return new RelayError('unreachable', 'The proxy asks for a user name and password. Put them in HTTPS_PROXY.')
+  if (status >= 300 && status < 400 && location && URL.canParse(location, url)) {
+    const target = new URL(location, url).href.replace(/^http/, 'ws').slice(0, 300)
+    return as(`${host} redirects to ${target}. If that is your relay, use that address.`)
+  }
+  if ([200, 400, 426].includes(status))
+    return as(
+      `${host} did not open a WebSocket (HTTP ${status}). If a web server stands in front of the relay, it must pass ` +
+        'the Upgrade and Connection headers on. Otherwise, check the address.',
+    )
+  return as(
     `No relay is set up for the host ${host} (HTTP ${status}). Use the exact address that its operator gave you.`,
   )
 }

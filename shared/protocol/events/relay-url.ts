@@ -19,7 +19,9 @@ export function parseRelayUrl(typed: string): Result<string> {
   const scheme = !hasScheme && isLoopbackHost(url.hostname) ? 'ws:' : SOCKET_SCHEMES[url.protocol]
   if (!scheme) return fail(`A relay address starts with wss://, not ${url.protocol}//.`)
   if (url.username || url.password) return fail('A relay address has no user name or password: your key signs you in.')
-  return ok(`${scheme}//${url.host}${url.pathname.replace(/\/+$/, '')}${url.search}`)
+  // To a web server, /nostr and /nostr/ are different places.
+  const path = url.pathname.replace(/\/+$/, '/')
+  return ok(`${scheme}//${url.host}${path === '/' ? '' : path}${url.search}`)
 }
 
 /** True when traffic to this relay would cross a network without TLS. */
