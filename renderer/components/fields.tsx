@@ -1,6 +1,8 @@
 import { useId, type ComponentProps, type KeyboardEvent, type ReactNode } from 'react'
 
-type FieldProps = {
+export { Checkbox } from './Checkbox'
+
+export type FieldProps = {
   label: string
   /** Screen readers still read it. */
   isLabelHidden?: boolean
@@ -14,7 +16,7 @@ type Control<Tag extends 'input' | 'textarea' | 'select'> = FieldProps &
 type Wiring = { id: string; className: string; 'aria-invalid': boolean; 'aria-describedby': string | undefined }
 
 /** Escape hands the keyboard back to the shortcuts, and keeps what was typed. In a dialog it closes the dialog. */
-function leaveOnEscape(event: KeyboardEvent): void {
+export function leaveOnEscape(event: KeyboardEvent): void {
   if (event.key !== 'Escape' || event.defaultPrevented || event.nativeEvent.isComposing) return
   if (!(event.target instanceof HTMLElement) || event.target.closest('.dialog')) return
   event.preventDefault()
@@ -71,7 +73,12 @@ export function TextField({
   )
 }
 
+const heightOf = (rows: number): string => `calc(${rows}lh + 10px)`
+
+/** It grows with its text, from `rows` lines up to `maxRows`, and then scrolls. */
 export function TextArea({
+  rows = 1,
+  maxRows = 12,
   label,
   isLabelHidden,
   description,
@@ -79,11 +86,12 @@ export function TextArea({
   className,
   onChange,
   ...rest
-}: Control<'textarea'>) {
+}: Control<'textarea'> & { maxRows?: number }) {
   return (
     <Field {...{ label, isLabelHidden, description, error, className }}>
       {(wiring) => (
         <textarea
+          style={{ minHeight: heightOf(rows), maxHeight: heightOf(Math.max(rows, maxRows)) }}
           dir="auto"
           spellCheck={false}
           {...wiring}
@@ -130,5 +138,4 @@ function Choice({ label, description, onChange, ...rest }: ChoiceProps & { type:
   )
 }
 
-export const Checkbox = (props: ChoiceProps) => <Choice type="checkbox" {...props} />
 export const Radio = (props: ChoiceProps) => <Choice type="radio" {...props} />

@@ -1,9 +1,9 @@
 import { useEffect, useState } from 'react'
-import { addAgent, closeAddAgent, useAddAgent } from '../agents/add-agent'
 import { lazily } from '../components/lazily'
 import { UndoToast } from '../decisions/UndoToast'
 import { SessionNotices } from '../setup/SessionNotices'
 import { useShortcuts } from '../shortcuts/shortcuts'
+import { closeDialog, openDialog, useDialog } from '../state/dialogs'
 import { navigate, usePlace } from '../state/navigation'
 import { useTopic, watchTopic } from '../state/topics'
 import { ErrorBoundary } from './ErrorBoundary'
@@ -12,7 +12,7 @@ import { Sidebar } from './Sidebar'
 import './frame.css'
 
 const AddAgentDialog = lazily(async () => (await import('../agents/AddAgentDialog')).AddAgentDialog)
-const ShortcutSheet = lazily(async () => (await import('../shortcuts/ShortcutSheet')).ShortcutSheet)
+const ShortcutSheet = lazily(async () => (await import('./ShortcutSheet')).ShortcutSheet)
 
 function WindowTitle() {
   const pending = useTopic('queue')?.pending ?? 0
@@ -26,7 +26,7 @@ function WindowTitle() {
 export function Frame() {
   const screen = usePlace((place) => place.screen)
   const [isSheetOpen, setSheetOpen] = useState(false)
-  const adding = useAddAgent()
+  const dialog = useDialog()
   const { Component } = SCREENS[screen]
 
   useEffect(() => watchTopic('navigate', (place) => place && navigate(place)), [])
@@ -36,7 +36,7 @@ export function Frame() {
       label: SCREENS[each].label,
       run: () => navigate({ screen: each }),
     })),
-    { key: 'n', label: 'Add agent', run: () => addAgent() },
+    { key: 'n', label: 'Add agent', run: () => openDialog({ name: 'add-agent' }) },
     { key: '?', label: 'This sheet', run: () => setSheetOpen(true) },
   ])
 
@@ -51,9 +51,9 @@ export function Frame() {
         <ErrorBoundary key={screen}>
           <Component />
         </ErrorBoundary>
-        {screen !== 'inbox' && screen !== 'unverified' && <UndoToast isFloating />}
+        {screen !== 'inbox' && screen !== 'set-aside' && <UndoToast isFloating />}
       </main>
-      {adding.isOpen && <AddAgentDialog known={adding.known} onClose={closeAddAgent} />}
+      {dialog?.name === 'add-agent' && <AddAgentDialog known={dialog.known} onClose={closeDialog} />}
       {isSheetOpen && <ShortcutSheet onClose={() => setSheetOpen(false)} />}
     </div>
   )

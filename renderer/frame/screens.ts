@@ -21,15 +21,10 @@ export const SCREENS: Record<Screen, Entry> = {
     label: 'Commands',
     Component: lazily(async () => (await import('../commands/CommandsScreen')).CommandsScreen),
   },
-  unverified: {
-    label: 'Unverified',
+  'set-aside': {
+    label: 'Set aside',
     Component: lazily(async () => (await import('../unverified/UnverifiedScreen')).UnverifiedScreen),
     count: (queue) => queue.unverified.length,
-  },
-  rejected: {
-    label: 'Rejected',
-    Component: lazily(async () => (await import('../rejected/RejectedScreen')).RejectedScreen),
-    count: (queue) => queue.rejected,
   },
   settings: {
     label: 'Settings',

@@ -1,14 +1,21 @@
 import { useLayoutEffect, useRef, type RefObject } from 'react'
 
+/** One action. Declaring it gives it its key, its line on the shortcut sheet and its entry in the palette. */
 export type Shortcut = {
-  /** A `KeyboardEvent.key`. A capital letter means Shift with that letter. */
-  key: string
-  /** For the `?` sheet. */
+  /**
+   * A `KeyboardEvent.key`. A capital letter means Shift with that letter. "Mod+k" is Ctrl or ⌘ with that key, and works
+   * in a field too. Without a key, the action is in the palette only.
+   */
+  key?: string
   label: string
   /** Without it the key is only listed, for one that a widget handles itself. */
   run?: () => void
-  /** Whether holding the key repeats it. Only moving should. */
+  /** Whether holding the key repeats it. Only moving should, and moving is left out of the palette. */
   repeats?: boolean
+  /** A key waits a moment, in case it starts a word. `instant` is for a harmless one, and `triage` for deciding. */
+  pace?: 'instant' | 'triage'
+  /** It stays on the sheet, but neither its key nor the palette runs it. */
+  disabled?: boolean
 }
 
 export type ShortcutGroup = { title: string; shortcuts: Shortcut[] }
@@ -17,7 +24,13 @@ const groups = new Set<RefObject<ShortcutGroup>>()
 
 export const activeShortcuts = (): ShortcutGroup[] => [...groups].map((group) => group.current)
 
-/** Registers shortcuts while the component is mounted, and lists them on the `?` sheet under `title`. */
+/** The newest declaration wins, and is looked up at the last moment, so that it acts on what is now on screen. */
+export const findShortcut = (matches: (shortcut: Shortcut) => boolean): Shortcut | undefined =>
+  activeShortcuts()
+    .flatMap((group) => group.shortcuts)
+    .findLast((each) => each.run && !each.disabled && matches(each))
+
+/** Offers actions while the component is mounted. The sheet and the palette list them under `title`. */
 export function useShortcuts(title: string, shortcuts: Shortcut[]): void {
   const group = useRef({ title, shortcuts })
   useLayoutEffect(() => {
@@ -29,8 +42,17 @@ export function useShortcuts(title: string, shortcuts: Shortcut[]): void {
   }, [])
 }
 
-const FIELDS = 'input:not([type=checkbox], [type=radio]), textarea, select, [contenteditable], [role=menu]'
+/** A shortcut's key as a `Key` draws it. */
+export const hintFor = (key: string): string => key.replace(/(?<=^|\+)[A-Z]$/, 'Shift+$&')
+
+const FIELDS =
+  'input:not([type=checkbox], [type=radio]), textarea, select, [contenteditable], [aria-haspopup=listbox], .popover'
 const DIALOGS = '[role=dialog], [role=alertdialog]'
+
+/** Whether the focus is somewhere that takes letters: a text field, a select, a menu or a date. */
+export const isInField = ({ target }: KeyboardEvent): boolean => target instanceof Element && !!target.closest(FIELDS)
+
+export const hasModifier = (event: KeyboardEvent): boolean => event.ctrlKey || event.metaKey
 
 /** Shift decides a letter's case here, so that Caps Lock changes no shortcut. */
 function keyOf({ key, shiftKey }: KeyboardEvent): string {
@@ -38,26 +60,10 @@ function keyOf({ key, shiftKey }: KeyboardEvent): string {
   return shiftKey ? key.toUpperCase() : key.toLowerCase()
 }
 
-function onKeyDown(event: KeyboardEvent): void {
-  if (event.defaultPrevented || event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return
-  if (event.target instanceof Element && event.target.closest(FIELDS)) return
-  if (document.querySelector(DIALOGS)) return
-  const key = keyOf(event)
-  const shortcut = activeShortcuts()
-    .flatMap((group) => group.shortcuts)
-    .findLast((each) => each.key === key && each.run)
-  if (!shortcut) return
-  event.preventDefault()
-  if (!event.repeat || shortcut.repeats) shortcut.run?.()
+/** The shortcut for this key press. A dialog turns them all off, and a field those without a modifier. */
+export function shortcutFor(event: KeyboardEvent): Shortcut | undefined {
+  if (event.isComposing || event.altKey || document.querySelector(DIALOGS)) return undefined
+  if (!hasModifier(event) && isInField(event)) return undefined
+  const key = hasModifier(event) ? `Mod+${keyOf(event)}` : keyOf(event)
+  return findShortcut((each) => each.key === key)
 }
-
-/** A held Enter presses the focused button again and again, and then whichever button takes the focus next. */
-function stopHeldPress(event: KeyboardEvent): void {
-  const isPress = event.key === 'Enter' || event.key === ' '
-  if (!event.repeat || !isPress || !(event.target instanceof HTMLButtonElement)) return
-  event.preventDefault()
-  event.stopPropagation()
-}
-
-window.addEventListener('keydown', onKeyDown)
-window.addEventListener('keydown', stopHeldPress, { capture: true })

@@ -3,9 +3,27 @@ import type { Screen } from '../../shared/api/session'
 
 export type { Screen }
 
-/** `draftId` and `agent` (a pubkey) ask the screen to show that item. */
-export type Place = { screen: Screen; draftId?: string; agent?: string }
+export type Place = {
+  screen: Screen
+  /** Asks the screen to show this draft. */
+  draftId?: string
+  /** Asks the screen to show the agent with this public key. */
+  agent?: string
+  /** What to start there. The screen takes it up with `useIntent`. */
+  intent?:
+    | 'enter-prompt'
+    | 'show-invite'
+    | 'export-archive'
+    | 'export-report'
+    | 'import-archive'
+    | 'verify-archive'
+    | 'new-conversation'
+    | 'add-relay'
+    | 'back-up-key'
+}
 
 export const usePlace = create<Place>(() => ({ screen: 'inbox' }))
 
 export const navigate = (place: Place): void => usePlace.setState(place, true)
+
+export const clearIntent = (): void => usePlace.setState({ intent: undefined })

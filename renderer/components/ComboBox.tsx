@@ -1,0 +1,53 @@
+import { ComboBox as AriaComboBox, Input } from 'react-aria-components/ComboBox'
+import { Group } from 'react-aria-components/Group'
+import { IconButton } from './Button'
+import { FieldLabel, FieldNote } from './FieldParts'
+import { leaveOnEscape, type FieldProps } from './fields'
+import { keyFor, Options, valueFor, type Option } from './Options'
+
+type Props = FieldProps & {
+  options: readonly Option[]
+  /** The chosen option's value. With `allowsCustomValue` it is the text in the field, and options only suggest. */
+  value: string | null
+  /** Emptying the field gives "". */
+  onChange: (value: string) => void
+  allowsCustomValue?: boolean
+  placeholder?: string
+  size?: 'normal' | 'small'
+  className?: string
+  autoFocus?: boolean
+}
+
+/** A select for a long list: typing narrows the options. */
+export function ComboBox(props: Props) {
+  const { options, value, onChange, allowsCustomValue, placeholder, size, className = '', autoFocus } = props
+  const binding = allowsCustomValue
+    ? { allowsCustomValue, inputValue: value ?? '', onInputChange: onChange }
+    : {
+        allowsEmptyCollection: true,
+        value: options.some((option) => option.value === value) ? keyFor(value ?? '') : null,
+        onChange: (key: string | number | null) => onChange(key === null ? '' : valueFor(key)),
+      }
+  return (
+    <AriaComboBox
+      className={`field ${className}`}
+      data-size={size}
+      isInvalid={Boolean(props.error)}
+      validationBehavior="aria"
+      autoFocus={autoFocus}
+      {...binding}
+    >
+      <FieldLabel {...props} />
+      <Group className="input picker">
+        <Input
+          dir="auto"
+          placeholder={placeholder}
+          onKeyDownCapture={(event) => event.currentTarget.ariaExpanded !== 'true' && leaveOnEscape(event)}
+        />
+        <IconButton icon="down" label="Show choices" />
+      </Group>
+      <FieldNote {...props} />
+      <Options options={options} />
+    </AriaComboBox>
+  )
+}
