@@ -1,5 +1,5 @@
 import { Fragment, type ReactNode } from 'react'
-import type { DiffRow, Piece } from '../../../shared/review/text/diff'
+import type { DiffRow, Piece } from '../../../shared/review/text/diff-old'
 import { codePointLabel } from '../../../shared/review/text/hidden'
 import { spelledOut } from './AgentText'
 

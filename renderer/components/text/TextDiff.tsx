@@ -1,7 +1,7 @@
 import { useMemo, useState, type ReactNode } from 'react'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
-import { diffTexts, plainRows, type Diff, type DiffRow } from '../../../shared/review/text/diff'
+import { diffTexts, plainRows, type Diff, type DiffRow } from '../../../shared/review/text/diff-old'
 import { foldRows, pairRows, type RowPair, type Section } from '../../../shared/review/text/diff-layout'
 import { counted, grouped } from '../../../shared/protocol/base/text'
 import { useShortcuts } from '../../shortcuts/shortcuts'

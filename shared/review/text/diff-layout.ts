@@ -1,4 +1,4 @@
-import type { DiffRow } from './diff'
+import type { DiffRow } from './diff-old'
 import { findHidden } from './hidden'
 
 /** `start` is the index of its first row in the diff. */

@@ -1,199 +1,159 @@
-import { diffArrays } from 'diff'
-import { groupSentences, isWord, splitLines, splitWords } from './diff-tokens'
+// A diff for prose: it follows blocks that moved, sees through re-wrapping, and marks words.
+import { Aligner } from './align'
+import { arrange, type Placed } from './arrangement'
+import { isBlank, Lines } from './lines'
+import { findTwins, markPassage, type Mark, type Marks, type Stretch } from './marks'
+import { keysIn, pairBlocks, Side, type Pair } from './pairing'
+import { sentencesOf } from './sentences'
+import { byStart, lengthOf, type Span } from './spans'
+import { wordsOf } from './words'
 
-export type Piece = { kind: 'same' | 'removed' | 'added'; text: string }
-/** `before` and `after` number the line that begins in this row, if one does. Pieces keep their line ends. */
-export type DiffRow = { kind: Piece['kind'] | 'changed'; before: number | null; after: number | null; pieces: Piece[] }
-/** `isCoarse`: so much changed that some of it was compared by sentence or line, and not by word. */
-export type Diff = { rows: DiffRow[]; addedWords: number; removedWords: number; isCoarse: boolean }
+/**
+ * Lines of the old text and the lines that they became; either may be none. `layout` means that only wrapping or line
+ * ends differ. `change` is the number by which the owner takes or leaves it, and 0 where it is the same.
+ */
+export type Passage = { kind: 'same' | 'layout' | 'edited'; before: Span; after: Span; change: number }
+/** The edits inside a move are changes of their own. */
+export type Move = { before: Span; after: Span; passages: Passage[]; change: number }
+export type Step = { kind: 'stays'; passage: Passage } | { kind: 'leaves' | 'arrives'; move: Move }
 
-/** Tokens that both texts share, or tokens that take the place of others. */
-export type Stretch = { isSame: boolean; before: string[]; after: string[] }
-
-/** Myers' search costs about the square of the edits. Counting them, unlike a timeout, gives every computer one diff. */
-const WORK_PER_TEXT = 400_000
-const EDITS_ALWAYS_AFFORDED = 12
-/** With less than this share in common, matching words are chance, and marking them would only shred the passage. */
-const LEAST_IN_COMMON = 0.3
+export type Diff = Marks & {
+  before: Lines
+  after: Lines
+  /** Without `arrives` they give the old text in order, and without `leaves` the new one. */
+  steps: Step[]
+  changeCount: number
+  addedWords: number
+  removedWords: number
+  /** So much changed that some passages are marked whole, not by word. */
+  isCoarse: boolean
+}
 
 /** In UTF-16 units of changed text. Beyond it, looking up Chinese, Japanese and Thai words would take several frames. */
 const DICTIONARY_LIMIT = 4000
-/** In words. A longer passage is first narrowed down to the sentences that differ. */
-const LONG_PASSAGE = 4000
 
-export class Aligner {
-  #work: number
-  gaveUp = false
+export const movesOf = (steps: Step[]): Move[] => steps.flatMap((step) => (step.kind === 'arrives' ? step.move : []))
 
-  constructor(work = WORK_PER_TEXT) {
-    this.#work = work
-  }
+/** In the order of the new text. */
+export const passagesOf = (steps: Step[]): Passage[] =>
+  steps.flatMap((step) => (step.kind === 'stays' ? step.passage : step.kind === 'arrives' ? step.move.passages : []))
 
-  /** Null when the search would take more than half of the work that is left. */
-  align(before: string[], after: string[]): Stretch[] | null {
-    // The library sets aside tokens that only one side has, so those edits are free.
-    const free = countMissing(before, new Set(after)) + countMissing(after, new Set(before))
-    const afforded = Math.max(EDITS_ALWAYS_AFFORDED, Math.floor(Math.sqrt(Math.max(0, this.#work) / 2)))
-    const changes = diffArrays(before, after, { maxEditLength: free + afforded })
-    const edits = changes?.reduce((sum, { added, removed, count }) => sum + (added || removed ? count : 0), -free)
-    this.#work -= (edits ?? afforded) ** 2
-    if (!changes) return null
-
-    const stretches: Stretch[] = []
-    for (const { added, removed, value } of changes) {
-      const last = stretches.at(-1)
-      const side = added ? 'after' : 'before'
-      if (!added && !removed) stretches.push({ isSame: true, before: value, after: value })
-      else if (last?.isSame === false) last[side] = last[side].concat(value)
-      else stretches.push({ isSame: false, before: [], after: [], [side]: value })
+function toSteps(placed: Placed[], toPassage: (pair: Pair) => Passage): Step[] {
+  const moves = new Map<Pair[], Move>()
+  return placed.map((each) => {
+    if (each.kind === 'stays') return { kind: 'stays', passage: toPassage(each.pair) }
+    if (!moves.has(each.pairs)) {
+      const passages = each.pairs.map(toPassage)
+      const cover = (side: 'before' | 'after'): Span => ({
+        start: passages[0]![side].start,
+        end: passages.at(-1)![side].end,
+      })
+      moves.set(each.pairs, { before: cover('before'), after: cover('after'), passages, change: 0 })
     }
-    return stretches
-  }
-
-  /** As `align`, but where that gives up, all between the common start and the common end counts as replaced. */
-  alignRoughly(before: string[], after: string[]): Stretch[] {
-    const aligned = this.align(before, after)
-    if (aligned) return aligned
-    this.gaveUp = true
-    const shorter = Math.min(before.length, after.length)
-    let [start, end] = [0, 0]
-    while (start < shorter && before[start] === after[start]) start++
-    while (start + end < shorter && before.at(-1 - end) === after.at(-1 - end)) end++
-    const same = (tokens: string[]): Stretch[] =>
-      tokens.length ? [{ isSame: true, before: tokens, after: tokens }] : []
-    return [
-      ...same(before.slice(0, start)),
-      {
-        isSame: false,
-        before: before.slice(start, before.length - end),
-        after: after.slice(start, after.length - end),
-      },
-      ...same(before.slice(before.length - end)),
-    ]
-  }
-}
-
-const countMissing = (tokens: string[], others: Set<string>): number =>
-  tokens.reduce((count, token) => count + Number(!others.has(token)), 0)
-const countWords = (words: string[]): number => words.reduce((count, word) => count + Number(isWord(word)), 0)
-
-/** Null when the two passages have too little in common. */
-function ifRelated(stretches: Stretch[]): Stretch[] | null {
-  const weight = (words: string[]): number => words.reduce((sum, word) => sum + (word === ' ' ? 0 : word.length), 0)
-  let [shared, removed, added] = [0, 0, 0]
-  for (const { isSame, before, after } of stretches) {
-    if (isSame) shared += before.join('').trim() ? weight(before) : 0
-    else [removed, added] = [removed + weight(before), added + weight(after)]
-  }
-  return shared >= LEAST_IN_COMMON * (shared + Math.min(removed, added)) ? stretches : null
-}
-
-function compareBySentence(words: Stretch, aligner: Aligner): Stretch[] {
-  const compare = (before: string[], after: string[]): Stretch[] => {
-    const aligned = aligner.align(before, after)
-    aligner.gaveUp ||= !aligned
-    return (aligned && ifRelated(aligned)) ?? [{ isSame: false, before, after }]
-  }
-  const [old, next] = [groupSentences(words.before), groupSentences(words.after)]
-  const texts = (sentences: string[][]): string[] => sentences.map((sentence) => sentence.join(''))
-  let [oldAt, nextAt] = [0, 0]
-  return aligner.alignRoughly(texts(old), texts(next)).flatMap((stretch) => {
-    const before = old.slice(oldAt, (oldAt += stretch.before.length))
-    const after = next.slice(nextAt, (nextAt += stretch.after.length))
-    if (stretch.isSame) return [stretch]
-    if (before.length !== after.length) return compare(before.flat(), after.flat())
-    return before.flatMap((sentence, i) => compare(sentence, after[i]!))
+    return { kind: each.kind, move: moves.get(each.pairs)! }
   })
 }
 
-function compareWords(words: Stretch, aligner: Aligner): Stretch[] | null {
-  if (words.before.length === 0 || words.after.length === 0) return null
-  const isShort = words.before.length + words.after.length <= LONG_PASSAGE
-  return ifRelated((isShort && aligner.align(words.before, words.after)) || compareBySentence(words, aligner))
+/**
+ * Numbers the changes in reading order, and all changes of layout as the last one. Blank lines that come or go beside
+ * another change belong to it: nobody wants a section moved without the blank line that sets it off.
+ */
+function numberChanges(steps: Step[], isOnlyBlankLines: (passage: Passage) => boolean): number {
+  let count = 0
+  const dependants: [Passage, { change: number }][] = []
+  const isOwnChange = (passage: Passage): boolean => passage.kind === 'edited' && !isOnlyBlankLines(passage)
+  const ownerIn = (step: Step | undefined): Passage | Move | undefined =>
+    step?.kind === 'stays' ? (isOwnChange(step.passage) ? step.passage : undefined) : step?.move
+  const number = (list: Step[], enclosing?: Move): void =>
+    list.forEach((step, i) => {
+      if (step.kind === 'arrives') {
+        step.move.change = ++count
+        number(
+          step.move.passages.map((passage) => ({ kind: 'stays', passage })),
+          step.move,
+        )
+      } else if (step.kind === 'stays' && step.passage.kind === 'edited') {
+        const owner = !isOwnChange(step.passage) && (ownerIn(list[i - 1]) ?? ownerIn(list[i + 1]) ?? enclosing)
+        if (owner) dependants.push([step.passage, owner])
+        else step.passage.change = ++count
+      }
+    })
+  number(steps)
+  for (const [passage, owner] of dependants) passage.change = owner.change
+  const relaid = passagesOf(steps).filter(({ kind }) => kind === 'layout')
+  for (const passage of relaid) passage.change = count + 1
+  return count + Number(relaid.length > 0)
 }
 
-/** A lone space between two changes joins them, so that a replaced phrase reads as a phrase. */
-function toPieces(stretches: Stretch[]): Piece[] {
-  const pieces: Piece[] = []
-  let [removed, added] = ['', '']
-  const flush = (): void => {
-    if (removed) pieces.push({ kind: 'removed', text: removed })
-    if (added) pieces.push({ kind: 'added', text: added })
-    removed = added = ''
+function markWords(edited: Map<Passage, Pair>, old: Side, next: Side, aligner: Aligner): Marks {
+  const stretchOf = ({ lines }: Side, span: Span, blocks: Span): Stretch => {
+    const offsets = lines.offsetsOf(span)
+    // The "\r" of the last line's CRLF belongs to its line end.
+    if (lengthOf(offsets) > 0 && lines.text.startsWith('\r\n', offsets.end - 1)) offsets.end--
+    return { lines, offsets, sentences: sentencesOf(lines, lines.blocks.slice(blocks.start, blocks.end)) }
   }
-  stretches.forEach(({ isSame, before, after }, i) => {
-    const text = before.join('')
-    const isBridge = text === ' ' && (removed + added).trim() !== '' && stretches[i + 1]?.isSame === false
-    if (isSame && !isBridge) {
-      flush()
-      pieces.push({ kind: 'same', text })
-    } else {
-      removed += text
-      added += after.join('')
+  const stretches = Array.from(edited, ([passage, pair]) => ({
+    passage,
+    before: stretchOf(old, passage.before, pair.before),
+    after: stretchOf(next, passage.after, pair.after),
+  }))
+  const twins = findTwins(
+    stretches.flatMap(({ before }) => before.sentences),
+    stretches.flatMap(({ after }) => after.sentences),
+  )
+  const size = stretches.reduce((sum, { before, after }) => sum + lengthOf(before.offsets) + lengthOf(after.offsets), 0)
+  const comparison = { aligner, twins, byDictionary: size <= DICTIONARY_LIMIT }
+  const marks: Marks = { removed: [], added: [] }
+  for (const { passage, before, after } of stretches) {
+    const count = marks.removed.length + marks.added.length
+    markPassage(before, after, comparison, marks)
+    const isUnmarked = count === marks.removed.length + marks.added.length
+    if (isUnmarked && lengthOf(passage.before) > 0 && lengthOf(passage.after) > 0) passage.kind = 'layout'
+  }
+  return { removed: marks.removed.sort(byStart), added: marks.added.sort(byStart) }
+}
+
+const countWords = (marks: Mark[], { text }: Lines): number =>
+  marks.reduce(
+    (sum, { start, end, twin }) => sum + (twin === undefined ? wordsOf(text.slice(start, end)).length : 0),
+    0,
+  )
+
+export function diffLines(before: Lines, after: Lines): Diff {
+  const [old, next, aligner] = [new Side(before), new Side(after), new Aligner()]
+  pairBlocks(old, next)
+  const edited = new Map<Passage, Pair>()
+  const steps = toSteps(arrange(old, next, aligner), (pair) => {
+    const passage: Passage = {
+      kind: 'edited',
+      before: old.linesOf(pair.before),
+      after: next.linesOf(pair.after),
+      change: 0,
     }
+    const isOneForOne = lengthOf(pair.before) === 1 && lengthOf(pair.after) === 1
+    if (!isOneForOne || keysIn(old, pair.before)[0] !== keysIn(next, pair.after)[0]) edited.set(passage, pair)
+    else passage.kind = before.textOf(passage.before) === after.textOf(passage.after) ? 'same' : 'layout'
+    return passage
   })
-  flush()
-  return pieces
-}
-
-/** Breaks a passage at its line ends. One line end that replaces another stays in the same row. */
-function breakIntoRows(pieces: Piece[]): Piece[][] {
-  const parts = pieces.flatMap(({ kind, text }) => splitLines(text).map((line) => ({ kind, text: line })))
-  const rows: Piece[][] = [[]]
-  parts.forEach((part, i) => {
-    rows.at(-1)!.push(part)
-    const next = parts[i + 1]
-    const isReplaced = part.kind === 'removed' && next?.kind === 'added' && /^\r?\n$/.test(next.text)
-    if (next && part.text.endsWith('\n') && !isReplaced) rows.push([])
-  })
-  return parts.length > 0 ? rows : []
-}
-
-function numberRows(rows: Piece[][]): DiffRow[] {
-  const counter = (skipped: Piece['kind']): ((pieces: Piece[]) => number | null) => {
-    let [line, isAtStart] = [0, true]
-    return (pieces) => {
-      const last = pieces.findLast(({ kind }) => kind !== skipped)
-      if (!last) return null
-      const number = isAtStart ? ++line : null
-      isAtStart = last.text.endsWith('\n')
-      return number
-    }
+  const marks = markWords(edited, old, next, aligner)
+  return {
+    before,
+    after,
+    steps,
+    ...marks,
+    changeCount: numberChanges(steps, (passage) =>
+      isBlank(before.textOf(passage.before) + after.textOf(passage.after)),
+    ),
+    addedWords: countWords(marks.added, after),
+    removedWords: countWords(marks.removed, before),
+    isCoarse: aligner.gaveUp,
   }
-  const [before, after] = [counter('added'), counter('removed')]
-  return rows.map((pieces) => {
-    const { kind } = pieces[0]!
-    const isOneKind = pieces.every((piece) => piece.kind === kind)
-    return { kind: isOneKind ? kind : 'changed', before: before(pieces), after: after(pieces), pieces }
-  })
 }
 
-/** Compares by line, then by word within each changed passage, so that rewrapping a paragraph hides no change in it. */
+/** The review draws a diff and applies a selection of it, again and again, for one pair of texts. */
+let last: Diff | undefined
+
 export function diffTexts(before: string, after: string): Diff {
-  const aligner = new Aligner()
-  const passages: Piece[][] = []
-  let [addedWords, removedWords] = [0, 0]
-  const byLine = aligner.alignRoughly(splitLines(before), splitLines(after))
-  const changed = byLine.flatMap((lines) => (lines.isSame ? [] : [lines.before.join(''), lines.after.join('')]))
-  const byDictionary = changed.join('').length <= DICTIONARY_LIMIT
-  for (const lines of byLine) {
-    const [old, next] = [lines.before.join(''), lines.after.join('')]
-    if (lines.isSame) {
-      passages.push([{ kind: 'same', text: old }])
-      continue
-    }
-    const words = { isSame: false, before: splitWords(old, byDictionary), after: splitWords(next, byDictionary) }
-    const related = compareWords(words, aligner)
-    if (related) passages.push(toPieces(related))
-    else passages.push([{ kind: 'removed', text: old }], [{ kind: 'added', text: next }])
-    for (const stretch of related ?? [words]) {
-      if (stretch.isSame) continue
-      removedWords += countWords(stretch.before)
-      addedWords += countWords(stretch.after)
-    }
-  }
-  return { rows: numberRows(passages.flatMap(breakIntoRows)), addedWords, removedWords, isCoarse: aligner.gaveUp }
+  if (last?.before.text !== before || last.after.text !== after) last = diffLines(new Lines(before), new Lines(after))
+  return last
 }
-
-/** A text on its own, in the rows of a diff. */
-export const plainRows = (text: string): DiffRow[] => numberRows(breakIntoRows([{ kind: 'same', text }]))

@@ -1,78 +1,80 @@
-import { grouped } from '../../protocol/base/text'
+import { counted, grouped } from '../../protocol/base/text'
+import { hasUnseen, longBlankRuns, patternedSpacing, stackedMarks, unseenCharacters } from './channels'
+import { findLookalikes } from './lookalike'
+import { byStart, spansMatching, type Span } from './spans'
 
-export type HiddenKind = 'direction' | 'tags' | 'control' | 'invisible'
-/** Neighbouring hidden characters of one kind. Offsets are UTF-16 units; `decoded` is the text that they smuggle. */
-export type HiddenRun = { start: number; end: number; codePoints: number[]; kind: HiddenKind; decoded?: string }
-
-// Patterns are built from strings, and on first use: the compiler's target lacks the `v` flag, and emoji sets are large.
-function lazyPattern(source: string, flags = ''): () => RegExp {
-  let pattern: RegExp | undefined
-  return () => (pattern ??= new RegExp(source, `v${flags}`))
+/** What a reader would miss or misread, as a phrase for "line 3 holds …". */
+export const HIDDEN_KINDS = {
+  direction: 'a character that changes the direction of the text',
+  tags: 'text that is invisible to people but that a model reads',
+  control: 'a control character',
+  invisible: 'an invisible character',
+  break: 'a line break',
+  blank: 'a long run of blank space',
+  spacing: 'a pattern of unusual spaces',
+  marks: 'a stack of accents',
+  lookalike: 'a lookalike letter from another alphabet',
 }
-const inScripts = (names: string): string => names.replace(/\w+\s*/g, (name) => `\\p{scx=${name.trim()}}`)
+export type HiddenKind = keyof typeof HIDDEN_KINDS
+/** Neighbouring characters of one kind. Offsets are UTF-16 units; `decoded` is the text that they smuggle. */
+export type HiddenRun = Span & { codePoints: number[]; kind: HiddenKind; decoded?: string }
+/** `isOneLine`: a value such as a name or a model, in which a line break or a tab has no place. */
+export type Shape = { isOneLine?: boolean | undefined }
 
-/** Format characters that are drawn, such as the Arabic number sign. */
-const DRAWN = String.raw`\u0600-\u0605\u06dd\u070f\u0890\u0891\u08e2\u{110bd}\u{110cd}`
-/** Symbols that are drawn as nothing: blank braille, the object replacement character and the null notehead. */
-const BLANK = String.raw`\u2800\ufffc\u{1d159}`
-const SUSPECT = String.raw`[[\p{DI}\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Zl}\p{Zp}\p{NChar}${BLANK}]--[\t\n${DRAWN}]]`
-
-const JOINING = inScripts('Arab Syrc Nkoo Mong Adlm Deva Beng Guru Gujr Orya Taml Telu Knda Mlym Sinh Tibt Mymr Khmr')
-const UNSPACED = inScripts('Thai Laoo Khmr Mymr')
-/** One such character, and no second, after a letter of these scripts. */
-const after = (scripts: string, character: string): string =>
-  String.raw`${character}(?<=[[[\p{L}\p{M}\p{N}]&&[${scripts}]]--[\p{DI}\p{scx=Latn}]].)(?!${character})`
-const ORDINARY = [
-  String.raw`\r\n`,
-  String.raw`[#*0-9]\ufe0f\u20e3`,
-  String.raw`\p{RGI_Emoji_Tag_Sequence}`,
-  String.raw`\p{ExtPict}[\ufe0e\ufe0f]`,
-  // Only the selectors that pick a glyph in practice. The higher ones are how bytes are hidden behind ideographs.
-  String.raw`\p{Ideo}[\ufe00-\ufe02\u{e0100}-\u{e010f}](?!\p{VS})`,
-  String.raw`[\u2801-\u28ff]\u2800+`,
-  after(JOINING, String.raw`[\u200c\u200d]`),
-  after(UNSPACED, String.raw`\u200b`),
-  after(inScripts('Mong'), String.raw`[\u180b-\u180f]`),
-].join('|')
-const PICTOGRAPH = String.raw`\p{ExtPict}[\p{EMod}\ufe0f]?`
-
-const BEYOND_ASCII = /[^\t\n -~]/
-const anySuspect = lazyPattern(SUSPECT)
-const scanner = lazyPattern(String.raw`(${PICTOGRAPH}(?:\u200d${PICTOGRAPH})+)|${ORDINARY}|(${SUSPECT})`, 'g')
-const joinedEmoji = lazyPattern(String.raw`^\p{RGI_Emoji_ZWJ_Sequence}$`)
-const needsSelector = lazyPattern(String.raw`[\p{ExtPict}--\p{EPres}](?!\p{EMod})`, 'g')
-
-/** Keyboards differ on where they put U+FE0F, so the sequence is looked up in its fully qualified form. */
-const isRealEmoji = (sequence: string): boolean =>
-  joinedEmoji().test(sequence.replaceAll('\ufe0f', '').replace(needsSelector(), '$&\ufe0f'))
-
-function kindOf(character: string): HiddenKind {
+function kindOfUnseen(character: string): HiddenKind {
   if (/\p{Bidi_Control}/u.test(character)) return 'direction'
   if (/[\u{e0000}-\u{e007f}]/u.test(character)) return 'tags'
   return /[\p{Cc}\p{Zl}\p{Zp}]/u.test(character) ? 'control' : 'invisible'
 }
 
-/** Every character that a reader would miss, or that changes how its neighbours are drawn, in order. */
-export function findHidden(text: string): HiddenRun[] {
-  if (!BEYOND_ASCII.test(text) || !anySuspect().test(text)) return []
+/** Most values are short and plain, and are cleared by this alone. */
+const WORTH_A_LOOK = /[^\n -~]|  |\n ?\n ?\n/
+const BEYOND_ASCII = /[^\t\r\n -~]/
+
+function suspectsIn(text: string, { isOneLine }: Shape): (Span & { kind: HiddenKind })[] {
+  const called = (kind: HiddenKind, spans: Span[]) => spans.map((span) => ({ ...span, kind }))
+  const breaks = isOneLine
+    ? [...called('break', spansMatching(text, /\r?\n/g)), ...called('control', spansMatching(text, /\t|^\ufeff/g))]
+    : []
+  if (!WORTH_A_LOOK.test(text)) return breaks
+  const isAscii = !BEYOND_ASCII.test(text)
+  return [
+    ...called('blank', longBlankRuns(text)),
+    ...breaks,
+    ...unseenCharacters(text).map((span) => ({ ...span, kind: kindOfUnseen(text.slice(span.start, span.end)) })),
+    ...called('spacing', patternedSpacing(text, isAscii)),
+    ...(isAscii ? [] : [...called('marks', stackedMarks(text)), ...called('lookalike', findLookalikes(text))]),
+  ]
+}
+
+/** All that a reader would miss or misread, in order. Give it a whole text: density and context decide. */
+export function findHidden(text: string, shape: Shape = {}): HiddenRun[] {
   const runs: HiddenRun[] = []
-  const add = (character: string, start: number): void => {
-    const kind = kindOf(character)
-    let run = runs.at(-1)
-    if (run?.end !== start || run.kind !== kind) runs.push((run = { start, end: start, codePoints: [], kind }))
-    run.codePoints.push(character.codePointAt(0)!)
-    run.end += character.length
-  }
-  for (const { 1: joined, 2: suspect, index } of text.matchAll(scanner())) {
-    if (suspect) add(suspect, index)
-    else if (joined && !isRealEmoji(joined))
-      for (const joiner of joined.matchAll(/\u200d/g)) add(joiner[0], index + joiner.index)
+  for (const { start, end, kind } of suspectsIn(text, shape).sort(byStart)) {
+    const last = runs.at(-1)
+    if (last && end <= last.end) continue
+    if (last?.kind === kind && start <= last.end) last.end = end
+    else runs.push({ start: Math.max(start, last?.end ?? 0), end, kind, codePoints: [] })
   }
   for (const run of runs) {
+    run.codePoints = codePointsOf(text.slice(run.start, run.end))
     const decoded = decode(run)
     if (decoded) run.decoded = decoded
   }
   return runs
+}
+
+export const codePointsOf = (text: string): number[] => Array.from(text, (character) => character.codePointAt(0)!)
+
+export type Disguise = { line: number; what: string; count: number }
+
+/** The first disguised place in a text, and how many such places there are. */
+export function describeDisguise(text: string, shape: Shape = {}): Disguise | undefined {
+  const runs = findHidden(text, shape)
+  const [first] = runs
+  return (
+    first && { line: text.slice(0, first.start).split('\n').length, what: HIDDEN_KINDS[first.kind], count: runs.length }
+  )
 }
 
 function decode({ kind, codePoints }: HiddenRun): string | undefined {
@@ -96,7 +98,7 @@ const bitsToBytes = (codePoints: number[], one: number): number[] =>
 
 function readable(bytes: number[]): string | undefined {
   const text = new TextDecoder().decode(Uint8Array.from(bytes))
-  return text.includes('\ufffd') || anySuspect().test(text) ? undefined : text
+  return text.includes('\ufffd') || hasUnseen(text) ? undefined : text
 }
 
 export const codePointLabel = (code: number): string => `U+${code.toString(16).toUpperCase().padStart(4, '0')}`
@@ -104,24 +106,34 @@ export const codePointLabel = (code: number): string => `U+${code.toString(16).t
 const MOST_LABELS = 24
 const MOST_LABELS_BESIDE_TEXT = 2
 
-/** Such as `U+202E`, `U+200B×40`, or `U+E0068 U+E0069 “hi”`. */
-export function describeHidden({ codePoints, decoded }: HiddenRun): string {
+/** Such as `U+202E` or `U+200B×40`. */
+export function listCodePoints(codePoints: number[], mostLabels = MOST_LABELS): string {
   const labels: string[] = []
   let next = 0
-  while (next < codePoints.length && labels.length < (decoded ? MOST_LABELS_BESIDE_TEXT : MOST_LABELS)) {
+  while (next < codePoints.length && labels.length < mostLabels) {
     const first = next
     while (codePoints[next] === codePoints[first]) next++
     labels.push(codePointLabel(codePoints[first]!) + (next - first > 1 ? `×${grouped(next - first)}` : ''))
   }
   if (next < codePoints.length) labels.push(`and ${grouped(codePoints.length - next)} more`)
-  return labels.join(' ') + (decoded ? ` “${decoded}”` : '')
+  return labels.join(' ')
+}
+
+/** What is drawn in place of a run, such as `U+202E`, `300 blank lines` or `U+E0068 U+E0069 “hi”`. */
+export function describeHidden({ kind, codePoints, decoded }: HiddenRun): string {
+  if (decoded) return `${listCodePoints(codePoints, MOST_LABELS_BESIDE_TEXT)} “${decoded}”`
+  const breaks = codePoints.filter((code) => code === 0x0a).length
+  if (kind === 'break') return breaks > 1 ? counted(breaks, 'line break') : 'line break'
+  if (kind === 'blank') return breaks > 1 ? counted(breaks - 1, 'blank line') : counted(codePoints.length, 'space')
+  const letters = kind === 'lookalike' ? `${String.fromCodePoint(...codePoints.slice(0, MOST_LABELS))} ` : ''
+  return letters + listCodePoints(codePoints)
 }
 
 /** The text in order, as stretches that are safe to draw and runs that must be spelled out. */
-export function splitHidden(text: string): (string | HiddenRun)[] {
+export function splitHidden(text: string, shape?: Shape): (string | HiddenRun)[] {
   const parts: (string | HiddenRun)[] = []
   let from = 0
-  for (const run of findHidden(text)) {
+  for (const run of findHidden(text, shape)) {
     if (run.start > from) parts.push(text.slice(from, run.start))
     parts.push(run)
     from = run.end
@@ -130,8 +142,21 @@ export function splitHidden(text: string): (string | HiddenRun)[] {
   return parts
 }
 
-/** For places that take only plain text, such as labels, notifications and reports. */
-export const spellOut = (text: string): string =>
-  splitHidden(text)
-    .map((part) => (typeof part === 'string' ? part : `[${describeHidden(part)}]`))
+const replaceHidden = (text: string, shape: Shape | undefined, replace: (run: HiddenRun) => string): string =>
+  splitHidden(text, shape)
+    .map((part) => (typeof part === 'string' ? part : replace(part)))
     .join('')
+
+/** For places that take only plain text, such as labels, notifications and reports. */
+export const spellOut = (text: string, shape?: Shape): string =>
+  replaceHidden(text, shape, (run) => `[${describeHidden(run)}]`)
+
+/** Drops what cannot be seen, and shortens odd blanks. Lookalike letters stay: only the owner knows which was meant. */
+export const withoutHidden = (text: string, shape?: Shape): string =>
+  replaceHidden(text, shape, ({ kind, start, end }) => {
+    const run = text.slice(start, end)
+    if (kind === 'lookalike') return run
+    if (kind === 'blank' && run.includes('\n')) return run.endsWith('\r\n') ? '\n\r\n' : '\n\n'
+    const isBetweenWords = kind === 'break' || (/^[\t\p{Zs}]/u.test(run) && /[^\r\n]/.test(text[end] ?? '\n'))
+    return isBetweenWords ? ' ' : ''
+  })
