@@ -4,6 +4,7 @@ import { fileProblem } from '../shared/node/archive/file-problem'
 import { ARCHIVE_KIND } from '../shared/protocol/archive/format'
 import { BLOCK_BYTES, type CheckedBlock } from '../shared/node/archive/lines'
 import { verifyArchive, type Summary } from '../shared/node/archive/verify'
+import { APP_DATA_KIND } from '../shared/protocol/control/app-data'
 import { DRAFT_KIND, RESOLUTION_KIND } from '../shared/protocol/drafts/envelope'
 import { DELETION_KIND, PROFILE_KIND } from '../shared/protocol/events/event'
 import { npubOf } from '../shared/protocol/events/keys'
@@ -16,6 +17,7 @@ const KIND_NAMES = new Map([
   [RESOLUTION_KIND, 'resolution'],
   [DELETION_KIND, 'deletion'],
   [PROFILE_KIND, 'profile'],
+  [APP_DATA_KIND, 'note'],
   [ARCHIVE_KIND, 'sealed record'],
 ])
 

@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http'
 import { hostname, networkInterfaces } from 'node:os'
 import { httpUrl, isLoopbackHost, parseRelayUrl } from '../shared/protocol/events/relay-url'
 
-export type Site = { host: string; port: number; publicUrl?: string; isOpen: boolean }
+export type Site = { host: string; port: number; publicUrl?: string; refusesWebPages: boolean }
 export type Turnaway = { status: number; message: string }
 
 export const socketUrl = (host: string, port: number): string =>
@@ -33,7 +33,7 @@ export class Addresses {
       return { status: 404, message: 'relay: no community is configured for this host' }
     // Some WebSocket libraries send the relay's own address, which serves no page, as their origin.
     const isFromPage = origin !== undefined && canonical(origin) !== canonical(`ws://${host}`)
-    return isFromPage && this.site.isOpen
+    return isFromPage && this.site.refusesWebPages
       ? { status: 403, message: 'relay: web pages may not use this relay' }
       : undefined
   }

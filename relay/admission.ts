@@ -3,6 +3,7 @@ import { parseJson } from '../shared/protocol/base/json'
 import { expiryOf, isHex64, PROFILE_KIND, PUBLISH_WINDOW_SECONDS, tagValues } from '../shared/protocol/events/event'
 import type { NostrEvent } from '../shared/protocol/events/event'
 import { nowSeconds } from '../shared/protocol/base/time'
+import { deletesOwnWraps } from './deletion'
 import { CARRIED_KINDS, CHANNEL_MESSAGE_KIND, GIFT_WRAP_KIND, PERSONA_KIND } from './kinds'
 import type { Limits } from './limits'
 import type { EventStore } from './store'
@@ -35,7 +36,7 @@ function kindProblem(event: NostrEvent): string | undefined {
 export function admissionProblem(
   event: NostrEvent,
   sender: string,
-  store: Pick<EventStore, 'ownerOf'>,
+  store: Pick<EventStore, 'ownerOf' | 'byId'>,
   limits: Limits,
 ): string | undefined {
   const now = nowSeconds()
@@ -49,7 +50,7 @@ export function admissionProblem(
   if (event.tags.length > limits.tagsPerEvent)
     return `invalid: event exceeds maximum of ${limits.tagsPerEvent} tags (got ${event.tags.length})`
   const isDraftKind = DRAFT_KINDS.includes(event.kind)
-  if (event.pubkey !== sender && !isWrap)
+  if (event.pubkey !== sender && !isWrap && !deletesOwnWraps(store, event))
     return isDraftKind && !tagValues(event, 'p').includes(sender) ? NOT_THE_OWNER : NOT_THE_AUTHOR
   if (!CARRIED_KINDS.includes(event.kind)) return 'restricted: unknown event kind'
   if ((expiryOf(event) ?? Infinity) <= now) return 'invalid: event has expired'

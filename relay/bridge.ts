@@ -15,6 +15,7 @@ import { NOT_THE_AUTHOR, NOT_THE_OWNER } from './admission'
 import { parseFilters, passesGate } from './filters'
 import { SERVER_FAULT, type Hub } from './hub'
 import { relayInformation } from './information'
+import { REVOKED, type Member } from './membership'
 import { readProof } from './proof'
 import { drained } from './wire'
 
@@ -51,7 +52,7 @@ export class Bridge {
   ) {}
 
   async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    if (!this.addresses.site.isOpen) response.setHeaders(CORS)
+    if (!this.addresses.site.refusesWebPages) response.setHeaders(CORS)
     try {
       const reply = await this.#route(request)
       if ('handles' in reply) await this.#stream(reply.handles, response)
@@ -80,16 +81,17 @@ export class Bridge {
     if (!proof.ok) return refuse(401, proof.error)
     const { pubkey } = proof.value
     const authTag = parseJson(String(request.headers['x-auth-tag']))
-    const owner = hub.admit(pubkey, Array.isArray(authTag) ? authTag : undefined)
-    if (!owner.ok) return { status: 403, body: { error: 'relay_membership_required', message: owner.error } }
+    const member = hub.membership.admit(pubkey, Array.isArray(authTag) ? authTag : undefined)
+    if (!member.ok && member.error === REVOKED) return refuse(403, REVOKED)
+    if (!member.ok) return { status: 403, body: { error: 'relay_membership_required', message: member.error } }
     const throttled = hub.rate.charge(pubkey)
     if (throttled) return refuse(429, throttled)
     if (!this.#spend(proof.value)) return refuse(401, 'NIP-98: replay detected')
 
     const payload = parseJson(body.toString())
-    if (path !== '/events') return this.#read(path, payload, pubkey)
-    if (owner.value) hub.store.recordOwner(pubkey, owner.value)
-    return this.#publish(payload, pubkey)
+    if (path !== '/events') return this.#read(path, payload, [pubkey])
+    if (member.value.owner) hub.store.recordOwner(pubkey, member.value.owner)
+    return this.#publish(payload, member.value)
   }
 
   #proofOf(request: IncomingMessage, path: string, body: Buffer): Result<NostrEvent> {
@@ -116,23 +118,23 @@ export class Bridge {
     return true
   }
 
-  async #publish(payload: unknown, sender: string): Promise<Reply> {
+  async #publish(payload: unknown, sender: Member): Promise<Reply> {
     const event = parseEvent(payload)
     if (!event.ok) return refuse(400, `invalid: ${event.error}`)
     const receipt = await this.hub.publish(event.value, sender)
     if (receipt.ok) return { status: 200, body: { event_id: event.value.id, accepted: true, message: receipt.value } }
     if (receipt.error === SERVER_FAULT) return refuse(500, 'internal server error')
-    return refuse([NOT_THE_AUTHOR, NOT_THE_OWNER].includes(receipt.error) ? 403 : 400, receipt.error)
+    return refuse([NOT_THE_AUTHOR, NOT_THE_OWNER, REVOKED].includes(receipt.error) ? 403 : 400, receipt.error)
   }
 
-  #read(path: string, payload: unknown, reader: string): Reply {
+  #read(path: string, payload: unknown, readers: string[]): Reply {
     const { store, limits } = this.hub
     const queries = parseFilters(payload, limits)
     if (!queries.ok) return refuse(400, queries.error)
-    if (!queries.value.every((query) => passesGate(query, reader)))
+    if (!queries.value.every((query) => passesGate(query, readers)))
       return refuse(403, 'restricted: p-gated kinds require #p tag matching your pubkey')
-    if (path === '/count') return { status: 200, body: { count: store.count(queries.value, reader) } }
-    return { handles: [...new Set(queries.value.flatMap((query) => store.find(query, reader)))] }
+    if (path === '/count') return { status: 200, body: { count: store.count(queries.value, readers) } }
+    return { handles: [...new Set(queries.value.flatMap((query) => store.find(query, readers)))] }
   }
 
   async #stream(handles: number[], response: ServerResponse): Promise<void> {

@@ -83,13 +83,16 @@ export function parseFilters(raw: unknown, limits: Limits): Result<Query[]> {
   return ok(queries)
 }
 
+/** Whether these terms of a filter name the readers' own keys, and no others. */
+export const namesOnly = (terms: Set<string> | undefined, readers: readonly string[]): boolean =>
+  terms !== undefined && terms.size > 0 && [...terms].every((each) => readers.includes(valueOf(each)))
+
 /**
  * Whether the reader may ask this at all. Each event is checked again on its way out; the refusal is how a client
  * learns that a relay enforces NIP-AD.
  */
-export function passesGate({ ids, kinds, terms }: Query, reader: string): boolean {
-  const recipients = terms.get('p')
-  if (recipients?.size === 1 && recipients.has(term('p', reader))) return true
+export function passesGate({ ids, kinds, terms }: Query, readers: readonly string[]): boolean {
+  if (namesOnly(terms.get('p'), readers)) return true
   return kinds ? !ADDRESSED_KINDS.some((kind) => kinds.has(kind)) : Boolean(ids?.size) || terms.has('h')
 }
 

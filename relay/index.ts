@@ -7,6 +7,7 @@ import { Addresses, socketUrl, type Turnaway } from './addresses'
 import { Bridge } from './bridge'
 import { Hub } from './hub'
 import { DEFAULT_LIMITS, type Limits } from './limits'
+import { Membership } from './membership'
 import { Session } from './session'
 import { SignatureChecks } from './signature-checks'
 import { EventStore } from './store'
@@ -21,6 +22,8 @@ export type RelayOptions = {
   publicUrl?: string
   /** Public keys in hex. Only they and the agents that they attest may connect. */
   allowedOwners?: readonly string[]
+  /** Turns away requests that a browser makes for a page. It is on where no owners are listed. */
+  refusesWebPages?: boolean
   limits?: Partial<Limits>
   /** The bundle of signature-worker.ts. Without it, one thread does everything, which is enough for one owner. */
   workerScript?: string
@@ -37,6 +40,7 @@ const STOP_GRACE_MS = 2000
 export async function startRelay(options: RelayOptions): Promise<RunningRelay> {
   const { host, publicUrl, allowedOwners = [], log = console.error } = options
   const isOpen = allowedOwners.length === 0
+  const refusesWebPages = isOpen || options.refusesWebPages === true
   if (isOpen && (publicUrl || !isLoopbackHost(host)))
     throw new Error('A relay that other computers can reach needs a list of allowed owners.')
 
@@ -51,8 +55,14 @@ export async function startRelay(options: RelayOptions): Promise<RunningRelay> {
   const { port } = server.address() as AddressInfo
   const signatures = new SignatureChecks(options.workerScript)
   const limits = { ...DEFAULT_LIMITS, ...options.limits }
-  const hub = new Hub(store, signatures, limits, isOpen ? undefined : new Set(allowedOwners), log)
-  const stopServing = serve(server, hub, new Addresses({ host, port, publicUrl, isOpen }))
+  const hub = new Hub(
+    store,
+    signatures,
+    limits,
+    new Membership(store, isOpen ? undefined : new Set(allowedOwners)),
+    log,
+  )
+  const stopServing = serve(server, hub, new Addresses({ host, port, publicUrl, refusesWebPages }))
 
   const purge = (): void => {
     try {
@@ -81,8 +91,15 @@ function serve(server: Server, hub: Hub, addresses: Addresses): () => Promise<vo
   const sessions = new Set<Session>()
   const sockets = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: limits.frameBytes })
   const bridge = new Bridge(hub, addresses)
+
+  /** A client may take its time to sign in, but gives up its place when the relay is full. */
+  function makeRoom(): boolean {
+    const idle = [...sessions].find(({ signIns }) => signIns.keys.length === 0)
+    idle?.wire.socket.terminate()
+    return idle !== undefined && sessions.delete(idle)
+  }
   const busy = (): Turnaway | undefined =>
-    !server.listening || sessions.size >= limits.connections
+    !server.listening || (sessions.size >= limits.connections && !makeRoom())
       ? { status: 503, message: 'relay: not taking connections just now' }
       : undefined
 

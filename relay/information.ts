@@ -8,8 +8,8 @@ export const relayInformation = (limits: Limits): object => ({
   description: 'Keeps encrypted agent drafts until their owner answers them.',
   software: 'countersign',
   version,
-  supported_nips: [1, 9, 11, 17, 40, 42, 45, 59, 98],
-  supported_extensions: ['nip-ad', 'nip-oa'],
+  supported_nips: [1, 9, 11, 17, 40, 42, 45, 59, 78, 98],
+  supported_extensions: ['nip-ad', 'nip-oa', 'countersign-revocation'],
   limitation: {
     max_message_length: limits.frameBytes,
     max_content_length: limits.contentBytes,

@@ -12,7 +12,10 @@ export const DEFAULT_LIMITS = {
   /** What one connection's open subscriptions may hold, measured as the text of their requests. */
   subscribedBytes: 8 * 1_048_576,
   connections: 2000,
-  signInMs: 5000,
+  /** Failed ones included. */
+  signInsPerConnection: 32,
+  /** What one key may have stored at a time. The allowed owners have no quota. */
+  bytesPerKey: Infinity,
   /** EVENT, REQ, COUNT and HTTP requests of one key, in one window. */
   requestsPerWindow: 5000,
   rateWindowSeconds: 10,

@@ -1,12 +1,11 @@
-import { randomBytes } from 'node:crypto'
-import { authTagOf } from '../shared/protocol/drafts/attestation'
 import { isRecord, parseJson } from '../shared/protocol/base/json'
-import { AUTH_KIND, parseEvent, tagValue } from '../shared/protocol/events/event'
-import { fail, ok } from '../shared/protocol/base/result'
+import { parseEvent } from '../shared/protocol/events/event'
+import { fail } from '../shared/protocol/base/result'
 import { matches, parseFilters, passesGate, type Query } from './filters'
-import type { Arrival, Hub, Receipt } from './hub'
+import type { NewEvent, Hub, Receipt } from './hub'
 import { mayRead } from './kinds'
-import { readProof } from './proof'
+import { REVOKED } from './membership'
+import { SignIns } from './sign-ins'
 import { drained, type Wire } from './wire'
 
 const NOT_SIGNED_IN = 'auth-required: not authenticated'
@@ -20,37 +19,37 @@ const MOST_WRITES_UNDER_WAY = 64
 
 /** One WebSocket client. Its frames are handled in order, and it is read no faster than it is served. */
 export class Session {
-  readonly #challenge = randomBytes(32).toString('hex')
+  readonly signIns: SignIns
   readonly #subscriptions = new Map<string, { queries: Query[]; bytes: number }>()
   readonly #frames: string[] = []
   readonly #writes = new Set<Promise<void>>()
-  #pubkey?: string
-  #hasTriedSignIn = false
   #isServing = false
   #isStopping = false
 
   constructor(
     readonly wire: Wire,
     readonly hub: Hub,
-    readonly isOurUrl: (url: string | undefined) => boolean,
+    isOurUrl: (url: string | undefined) => boolean,
   ) {
     const { socket } = wire
-    const { signInMs, pingEveryMs } = hub.limits
-    const deliver = (arrival: Arrival): void => this.#deliver(arrival)
+    const { pingEveryMs } = hub.limits
+    this.signIns = new SignIns(hub, isOurUrl)
+    const deliver = (added: NewEvent): void => this.#deliver(added)
+    const closeIfRevoked = (): void => void (this.signIns.hasRevokedKey && this.#closeAsRevoked())
     let unansweredPings = 0
-    const deadline = setTimeout(() => this.#pubkey ?? socket.close(1008, NOT_SIGNED_IN), signInMs)
     const heartbeat = setInterval(() => (unansweredPings++ < 2 ? socket.ping() : socket.terminate()), pingEveryMs)
     socket.on('pong', () => (unansweredPings = 0))
     // The library closes the socket after an error, with a code that says why.
     socket.on('error', () => undefined)
     socket.on('message', (data) => void this.#receive(data.toString()))
     socket.on('close', () => {
-      clearTimeout(deadline)
       clearInterval(heartbeat)
       hub.listeners.delete(deliver)
+      hub.membership.revocationListeners.delete(closeIfRevoked)
     })
     hub.listeners.add(deliver)
-    wire.send('AUTH', this.#challenge)
+    hub.membership.revocationListeners.add(closeIfRevoked)
+    wire.send('AUTH', this.signIns.challenge)
   }
 
   /** Takes no more requests, and answers the events already taken. */
@@ -60,6 +59,16 @@ export class Session {
     this.wire.socket.close(1012, 'relay restarting')
   }
 
+  /** Says why in every way that a client may be listening for. Events already taken are answered first. */
+  async #closeAsRevoked(): Promise<void> {
+    this.#isStopping = true
+    for (const id of this.#subscriptions.keys()) this.wire.send('CLOSED', id, REVOKED)
+    this.#subscriptions.clear()
+    await Promise.all(this.#writes)
+    this.wire.send('NOTICE', REVOKED)
+    this.wire.socket.close(1008, REVOKED)
+  }
+
   async #receive(text: string): Promise<void> {
     const { wire } = this
     this.#frames.push(text)
@@ -67,7 +76,7 @@ export class Session {
     this.#isServing = true
     for (let next = this.#frames.shift(); next !== undefined; next = this.#frames.shift()) {
       if (wire.isFull) await drained(wire.stream)
-      if (this.#writes.size >= MOST_WRITES_UNDER_WAY) await Promise.all(this.#writes)
+      if (this.#writes.size >= MOST_WRITES_UNDER_WAY) await this.#writes.values().next().value
       if (wire.isOpen && !this.#isStopping) await this.#handle(next)
     }
     this.#isServing = false
@@ -112,62 +121,48 @@ export class Session {
   }
 
   async #signIn(raw: unknown): Promise<Receipt> {
-    if (this.#hasTriedSignIn)
-      return fail(`auth-required: ${this.#pubkey ? 'already authenticated' : 'authentication already failed'}`)
-    this.#hasTriedSignIn = true
-    const proof = readProof(raw, AUTH_KIND)
-    if (
-      !proof.ok ||
-      tagValue(proof.value, 'challenge') !== this.#challenge ||
-      !this.isOurUrl(tagValue(proof.value, 'relay'))
-    )
-      return fail('auth-required: verification failed')
-    const { pubkey } = proof.value
-    const owner = this.hub.admit(pubkey, authTagOf(proof.value))
-    if (!owner.ok) return owner
-    if (owner.value) this.hub.store.recordOwner(pubkey, owner.value)
-    this.#pubkey = pubkey
-    return ok('')
+    return this.signIns.add(raw)
   }
 
-  async #publish(raw: unknown): Promise<Receipt> {
-    if (!this.#pubkey) return fail(NOT_SIGNED_IN)
-    const throttled = this.hub.rate.charge(this.#pubkey)
+  async #publish(raw: Record<string, unknown>): Promise<Receipt> {
+    const sender = this.signIns.memberFor(raw.pubkey)
+    if (!sender) return fail(NOT_SIGNED_IN)
+    const throttled = this.hub.rate.charge(sender.pubkey)
     if (throttled) return fail(throttled)
     const event = parseEvent(raw)
-    return event.ok ? this.hub.publish(event.value, this.#pubkey) : fail(`invalid: ${event.error}`)
+    return event.ok ? this.hub.publish(event.value, sender) : fail(`invalid: ${event.error}`)
   }
 
   /** Gives the refusal, if there is one. */
   async #read(verb: 'REQ' | 'COUNT', id: string, filters: unknown[], bytes: number): Promise<string | void> {
     const { wire } = this
     const { store, limits, rate } = this.hub
-    const reader = this.#pubkey
-    if (!reader) return NOT_SIGNED_IN
-    const throttled = rate.charge(reader)
+    const readers = this.signIns.keys
+    if (!readers[0]) return NOT_SIGNED_IN
+    const throttled = rate.charge(readers[0])
     if (throttled) return throttled
     const parsed = parseFilters(filters, limits)
     if (!parsed.ok) return `invalid: ${parsed.error}`
     const queries = parsed.value
-    if (!queries.every((query) => passesGate(query, reader))) return GATE_REFUSALS[verb]
-    if (verb === 'COUNT') return wire.send('COUNT', id, { count: store.count(queries, reader) })
+    if (!queries.every((query) => passesGate(query, readers))) return GATE_REFUSALS[verb]
+    if (verb === 'COUNT') return wire.send('COUNT', id, { count: store.count(queries, readers) })
 
     const held = [...this.#subscriptions.values()].reduce((sum, each) => sum + each.bytes, bytes)
     if (this.#subscriptions.size >= limits.subscriptions || held > limits.subscribedBytes)
       return 'error: too many subscriptions'
     // Going live and finding the stored events happen in one step, so no event falls between the two.
     this.#subscriptions.set(id, { queries, bytes })
-    for (const handle of new Set(queries.flatMap((query) => store.find(query, reader)))) {
+    for (const handle of new Set(queries.flatMap((query) => store.find(query, readers)))) {
       if (wire.isFull) await drained(wire.stream)
-      if (!wire.isOpen) return
+      if (!wire.isOpen || !this.#subscriptions.has(id)) return
       const json = store.read(handle)
       if (json !== undefined) wire.sendEvent(id, json)
     }
     wire.send('EOSE', id)
   }
 
-  #deliver({ event, json, terms }: Arrival): void {
-    if (!this.#pubkey || this.#subscriptions.size === 0 || !mayRead(this.#pubkey, event)) return
+  #deliver({ event, json, terms }: NewEvent): void {
+    if (this.#subscriptions.size === 0 || !this.signIns.keys.some((key) => mayRead(key, event))) return
     for (const [id, { queries }] of this.#subscriptions)
       if (queries.some((query) => matches(query, event, terms))) this.wire.sendEvent(id, json)
   }

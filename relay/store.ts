@@ -1,32 +1,27 @@
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { revokedKey } from '../shared/protocol/control/notes'
 import { DRAFT_KIND, RESOLUTION_KIND } from '../shared/protocol/drafts/envelope'
-import { expiryOf, newestFirst, tagValue, tagValues, type NostrEvent } from '../shared/protocol/events/event'
+import {
+  DELETION_KIND,
+  expiryOf,
+  newestFirst,
+  tagValue,
+  tagValues,
+  type NostrEvent,
+} from '../shared/protocol/events/event'
 import { Database } from '../shared/node/sqlite/database'
 import { nowSeconds } from '../shared/protocol/base/time'
 import { termsOf, valueOf, type Query } from './filters'
 import { ADDRESSED_KINDS, addressOf, isPublic } from './kinds'
+import { MIGRATIONS } from './migrations'
 import { ANY, select } from './selection'
-
-// `postings` repeats what a filter tests, so that paging and counting never touch the large rows of `events`.
-// A term's name comes last in its key: a key that is both author and recipient then costs a commit one page, not two.
-const MIGRATIONS = [
-  `CREATE TABLE events (
-     seq INTEGER PRIMARY KEY AUTOINCREMENT, id BLOB NOT NULL UNIQUE, kind INTEGER NOT NULL, created_at INTEGER NOT NULL,
-     is_public INTEGER NOT NULL, hidden_at INTEGER, address TEXT, json TEXT NOT NULL
-   ) STRICT;
-   CREATE UNIQUE INDEX events_by_address ON events (address) WHERE address IS NOT NULL;
-   CREATE INDEX events_by_hiding ON events (hidden_at) WHERE hidden_at IS NOT NULL;
-   CREATE TABLE postings (
-     value TEXT, name TEXT, kind INTEGER, created_at INTEGER, id BLOB, seq INTEGER NOT NULL,
-     is_public INTEGER NOT NULL, hidden_at INTEGER, PRIMARY KEY (value, kind, created_at DESC, id, name)
-   ) STRICT, WITHOUT ROWID;
-   CREATE TABLE tombstones (target TEXT PRIMARY KEY, up_to INTEGER NOT NULL) STRICT, WITHOUT ROWID;
-   CREATE TABLE owners (agent TEXT PRIMARY KEY, owner TEXT NOT NULL) STRICT, WITHOUT ROWID`,
-]
 
 /** An owner who decided just before a draft lapsed may be offline for this long before the answer arrives. */
 const HIDDEN_KEPT_SECONDS = 30 * 86_400
+
+/** About what the index takes for one tag, so that many small tags count against a quota as they do on disk. */
+const BYTES_PER_TERM = 100
 
 const POSTING = 'value = ? AND name = ? AND kind = ? AND created_at = ? AND id = unhex(?)'
 
@@ -39,7 +34,7 @@ function indexedTerms(event: NostrEvent): [value: string, name: string][] {
 const isSamePair = (a: NostrEvent, b: NostrEvent): boolean =>
   tagValue(a, 'agent') === tagValue(b, 'agent') && tagValues(a, 'p').every((key) => tagValues(b, 'p').includes(key))
 
-/** The relay's events and its record of who owns which agent. Nothing here judges an event: callers do. */
+/** The relay's events and its record of who owns and revoked which agent. Nothing here judges an event: callers do. */
 export class EventStore {
   readonly #database: Database
   /** An agent's owner never changes, and every draft asks for it. */
@@ -62,9 +57,22 @@ export class EventStore {
     return owner
   }
 
-  /** The first owner stays. */
-  recordOwner(agent: string, owner: string): void {
-    if (!this.ownerOf(agent)) this.#database.run('INSERT OR IGNORE INTO owners VALUES (?, ?)', agent, owner)
+  /** The first owner stays. Says whether this one is the first. */
+  recordOwner(agent: string, owner: string): boolean {
+    return (
+      !this.ownerOf(agent) && this.#database.run('INSERT OR IGNORE INTO owners VALUES (?, ?)', agent, owner).changes > 0
+    )
+  }
+
+  /** Everyone who published a revocation of this key, whether or not they own it. */
+  revokersOf(agent: string): string[] {
+    const sql = 'SELECT revoker FROM revocations WHERE agent = ?'
+    return this.#database.all<{ revoker: string }>(sql, agent).map(({ revoker }) => revoker)
+  }
+
+  /** The size of the stored events that were charged to this key. */
+  bytesChargedTo(sender: string): number {
+    return this.#database.get<{ bytes: number }>('SELECT bytes FROM usage WHERE sender = ?', sender)?.bytes ?? 0
   }
 
   /** Hidden events included. */
@@ -77,11 +85,12 @@ export class EventStore {
   }
 
   /** Gives the stored text, or nothing for an event that is already here, was deleted, or lost to a newer one. */
-  add(event: NostrEvent): string | undefined {
+  add(event: NostrEvent, chargedTo?: string): string | undefined {
     const { id, kind, created_at } = event
     const address = addressOf(event)
-    const buried = 'SELECT 1 FROM tombstones WHERE target IN (?, ?) AND up_to >= ?'
-    if (this.#database.get(buried, id, address, created_at)) return undefined
+    const revoked = revokedKey(event)
+    if (revoked) this.#database.run('INSERT OR IGNORE INTO revocations VALUES (?, ?)', revoked, event.pubkey)
+    else if (this.#wasDeleted(event, address)) return undefined
     const head = address === null ? undefined : this.byAddress(address)
     if (head && newestFirst(head, event) <= 0) return undefined
     if (head) this.#remove(head)
@@ -92,7 +101,12 @@ export class EventStore {
     const { changes, lastInsertRowid } = this.#database.run(insert, id, kind, created_at, ...visibility, address, json)
     if (changes === 0) return undefined
     const post = this.#database.statement('INSERT INTO postings VALUES (?, ?, ?, ?, unhex(?), ?, ?, ?)')
-    for (const each of indexedTerms(event)) post.run(...each, kind, created_at, id, lastInsertRowid, ...visibility)
+    const terms = indexedTerms(event)
+    for (const each of terms) post.run(...each, kind, created_at, id, lastInsertRowid, ...visibility)
+    if (chargedTo) {
+      const bytes = Buffer.byteLength(json) + terms.length * BYTES_PER_TERM
+      this.#database.run('INSERT INTO charges VALUES (?, ?, ?)', lastInsertRowid, chargedTo, bytes)
+    }
     if (kind === RESOLUTION_KIND) this.#keepDraftOf(event)
     return json
   }
@@ -116,6 +130,11 @@ export class EventStore {
     this.#database.run(upsert, target, upTo)
   }
 
+  /** For a deletion that arrives before its target. It holds only if the target turns out to be by this author. */
+  buryIfBy(author: string, id: string): void {
+    this.bury(`${id} by ${author}`, Number.MAX_SAFE_INTEGER)
+  }
+
   purge(): void {
     const lapsed = (): NostrEvent[] => this.#events('hidden_at < ? LIMIT 500', nowSeconds() - HIDDEN_KEPT_SECONDS)
     for (let batch = lapsed(); batch.length > 0; batch = lapsed())
@@ -123,8 +142,8 @@ export class EventStore {
   }
 
   /** Handles for `read`, newest first. They stay small while a slow reader is served. */
-  find(query: Query, reader: string): number[] {
-    const { sql, values, mayRepeat } = select(query, reader)
+  find(query: Query, readers: readonly string[]): number[] {
+    const { sql, values, mayRepeat } = select(query, readers)
     const page = `SELECT ${mayRepeat ? 'DISTINCT' : ''} hit.seq ${sql} ORDER BY hit.created_at DESC, hit.id LIMIT ? OFFSET ?`
     return this.#database.all<{ seq: number }>(page, ...values, query.limit, query.offset).map(({ seq }) => seq)
   }
@@ -135,8 +154,8 @@ export class EventStore {
   }
 
   /** An event that matches several filters counts once. */
-  count(queries: Query[], reader: string): number {
-    const selections = queries.map((query) => select(query, reader))
+  count(queries: Query[], readers: readonly string[]): number {
+    const selections = queries.map((query) => select(query, readers))
     const rows = selections.map(({ sql, mayRepeat }) => `SELECT ${mayRepeat ? 'DISTINCT' : ''} hit.seq ${sql}`)
     // Not kept prepared: filters combine in too many ways.
     const statement = this.#database.sqlite.prepare(`SELECT count(*) AS count FROM (${rows.join(' UNION ')})`)
@@ -157,10 +176,16 @@ export class EventStore {
     return rows.map(({ json }) => JSON.parse(json) as NostrEvent)
   }
 
-  /** An agent's configuration is folded from its answered drafts, so those and their answers never expire. */
+  #wasDeleted({ id, pubkey, kind, created_at }: NostrEvent, address: string | null): boolean {
+    const sql = 'SELECT 1 FROM tombstones WHERE target IN (?, ?, ?) AND up_to >= ?'
+    // NIP-09: deleting a deletion has no effect.
+    return kind !== DELETION_KIND && Boolean(this.#database.get(sql, id, `${id} by ${pubkey}`, address, created_at))
+  }
+
+  /** An agent's settings are folded from its answered drafts, so those and their answers never expire. Nor does a revocation. */
   #expiryOf(event: NostrEvent): number | null {
     const expiry = expiryOf(event)
-    if (expiry === null || event.kind === RESOLUTION_KIND) return null
+    if (expiry === null || event.kind === RESOLUTION_KIND || revokedKey(event)) return null
     return event.kind === DRAFT_KIND && this.isAnswered(event) ? null : expiry
   }
 

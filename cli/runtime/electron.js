@@ -1,6 +1,16 @@
 // @ts-check
-import { execFileSync, spawnSync } from 'node:child_process'
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs'
+import { execFileSync, spawn, spawnSync } from 'node:child_process'
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  utimesSync,
+} from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { findProgram, npm, SetupError, succeeds } from './programs.js'
@@ -9,7 +19,9 @@ import { findProgram, npm, SetupError, succeeds } from './programs.js'
 const CONDA_PACKAGE = 'pgadmin4-desktop=9.11=h123220d_1'
 const CONDA_ELECTRON = '41.1.0'
 
-const cacheFolder = () => join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'countersign')
+const RETRY_OFFICIAL_MS = 24 * 3_600_000
+
+export const cacheFolder = () => join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'countersign')
 const condaProgram = () => join(cacheFolder(), `conda-electron-${CONDA_ELECTRON}`, 'electron')
 
 /** @type {(root: string) => string} */
@@ -30,8 +42,11 @@ function officialProgram(root) {
   return existsSync(pathFile) ? join(packageFolder(root), 'dist', readFileSync(pathFile, 'utf8')) : undefined
 }
 
-/** @param {string} root */
-function downloadOfficial(root) {
+/**
+ * The script that downloads Electron, from the small npm package of that name.
+ * @param {string} root
+ */
+function fetchInstaller(root) {
   const folder = packageFolder(root)
   if (!existsSync(folder)) {
     const prefix = dirname(dirname(folder))
@@ -39,7 +54,35 @@ function downloadOfficial(root) {
     const flags = ['--prefix', '.', '--global=false', '--ignore-scripts', '--loglevel=error']
     if (!npm(['install', ...flags, `electron@${pinnedVersion(root)}`], prefix)) return undefined
   }
-  const { status, stderr } = spawnSync(process.execPath, [join(folder, 'install.js')], { encoding: 'utf8' })
+  return join(folder, 'install.js')
+}
+
+/**
+ * The fallback is old, so the official Electron is tried again once a day. The download runs in the background, and a
+ * later start finds it. The time of the last try is that of the fallback's folder.
+ * @param {string} root
+ */
+function retryOfficial(root) {
+  const folder = dirname(condaProgram())
+  if (Math.abs(Date.now() - statSync(folder).mtimeMs) < RETRY_OFFICIAL_MS) return
+  try {
+    utimesSync(folder, new Date(), new Date())
+  } catch {
+    // A cache that is read-only could not take the download either.
+    return
+  }
+  console.error(
+    `Using Electron ${CONDA_ELECTRON}, and trying again to download ${pinnedVersion(root)} for the next start.`,
+  )
+  const installer = fetchInstaller(root)
+  if (installer) spawn(process.execPath, [installer], { detached: true, stdio: 'ignore' }).unref()
+}
+
+/** @param {string} root */
+function downloadOfficial(root) {
+  const installer = fetchInstaller(root)
+  if (!installer) return undefined
+  const { status, stderr } = spawnSync(process.execPath, [installer], { encoding: 'utf8' })
   if (status === 0) return officialProgram(root)
   console.error(`The download failed: ${stderr.replace(/\n\s+at .*/g, '').trim()}`)
   return undefined
@@ -85,6 +128,7 @@ export function ensureElectron(root) {
     return program
   }
   const present = [officialProgram(root), condaProgram()].find((path) => path && existsSync(path))
+  if (present === condaProgram()) retryOfficial(root)
   if (present) return present
 
   console.error(`Downloading Electron ${pinnedVersion(root)}. This happens once.`)

@@ -1,23 +1,31 @@
 import { contextBridge, ipcRenderer } from 'electron'
-import { CALL_CHANNEL, HELLO_CHANNEL, TOPIC_CHANNEL, type Answer, type Hello } from './ipc/channels'
+import { CALL_CHANNEL, HELLO_CHANNEL, TOPIC_CHANNEL, type Answer, type Hello, type Update } from './ipc/channels'
 
 type Watcher = { topic: string; listener(json: string): void }
 
 // Asking synchronously lets the first render show the true state, with no blank frame before it.
 const hello: Hello = ipcRenderer.sendSync(HELLO_CHANNEL)
-const latest = new Map(hello.topics)
 const watchers = new Set<Watcher>()
+/** What a new watcher is given: a topic's latest value, or the patches that nobody has taken yet. */
+const held = new Map<string, Update[]>()
 
-ipcRenderer.on(TOPIC_CHANNEL, (_event, topic: string, json: string) => {
-  latest.set(topic, json)
-  for (const watcher of [...watchers]) if (watcher.topic === topic) watcher.listener(json)
-})
+function receive(update: Update): void {
+  const { topic, json, isPatch } = update
+  const listening = [...watchers].filter((watcher) => watcher.topic === topic)
+  if (!isPatch) held.set(topic, [update])
+  else if (listening.length === 0) held.set(topic, [...(held.get(topic) ?? []), update])
+  for (const { listener } of listening) listener(json)
+}
+
+hello.updates.forEach(receive)
+ipcRenderer.on(TOPIC_CHANNEL, (_event, update: Update) => receive(update))
 
 function watch(topic: string, listener: Watcher['listener']): () => void {
   const watcher = { topic, listener }
   watchers.add(watcher)
-  const json = latest.get(topic)
-  if (json !== undefined) listener(json)
+  const updates = held.get(topic) ?? []
+  if (updates[0]?.isPatch) held.delete(topic)
+  for (const { json } of updates) listener(json)
   return () => void watchers.delete(watcher)
 }
 

@@ -3,15 +3,16 @@ import { startRelay } from '../../relay/index'
 import { postToBridge } from '../../shared/node/relay/bridge'
 import { httpRequest } from '../../shared/node/relay/http'
 import { httpUrl } from '../../shared/protocol/events/relay-url'
+import { signEvent } from '../../shared/protocol/events/signatures'
 import { Database } from '../../shared/node/sqlite/database'
 import { nowSeconds } from '../../shared/protocol/base/time'
 import { newAgent, newOwner } from '../support/people'
 import { startTestRelay } from '../support/relay'
-import { dial, mailOf, post } from './client'
+import { dial, idsOf, mailOf, note, post } from './client'
 
 const FAILED = [false, 'auth-required: verification failed']
 
-test('a sign-in must answer this challenge, on this relay, now, at the first try', async () => {
+test('a sign-in must answer this challenge, on this relay, now', async () => {
   const { url } = await startTestRelay()
   const who = newOwner()
   for (const fault of [
@@ -22,25 +23,50 @@ test('a sign-in must answer this challenge, on this relay, now, at the first try
   ]) {
     const client = await dial(url)
     expect(await client.signIn(who, fault)).toEqual(FAILED)
-    expect(await client.signIn(who)).toEqual([false, 'auth-required: authentication already failed'])
+    expect(await client.signIn(who)).toEqual([true, ''])
   }
   const client = await dial(url)
   expect(await client.signIn(who, { relay: `${url.replace('127.0.0.1', 'localhost')}/` })).toEqual([true, ''])
-  expect(await client.signIn(newOwner())).toEqual([false, 'auth-required: already authenticated'])
 })
 
-test('a web page cannot use a loopback relay, directly or under a rebound name', async () => {
-  const { url, port } = await startTestRelay()
-  const statusWith = async (headers) => (await httpRequest(httpUrl(url), { headers })).status
-  for (const origin of ['https://page.example', 'null', 'http://localhost:1']) {
-    await expect(dial(url, { origin })).rejects.toThrow('403')
-    expect(await statusWith({ origin })).toBe(403)
-  }
-  const rebound = { host: `page.example:${port}` }
-  await expect(dial(url, { headers: rebound })).rejects.toThrow('404')
-  expect(await statusWith(rebound)).toBe(404)
-  expect(await (await dial(url, { origin: httpUrl(url) })).signIn(newOwner())).toEqual([true, ''])
+test('a connection may sign in on demand and with several keys, each of which then counts', async () => {
+  const relay = await startTestRelay({ limits: { signInsPerConnection: 3 } })
+  const [first, second, other] = [newOwner(), newOwner(), newOwner()]
+  const wrapFor = (who) => signEvent({ kind: 1059, tags: [['p', who.pubkey]] }, newOwner())
+  const wraps = [first, second, other].map(wrapFor)
+  relay.seed(wraps)
+  const client = await dial(relay.url)
+  expect(await client.count({ kinds: [1] })).toBe('auth-required: not authenticated')
+  for (const who of [first, second, first]) expect(await client.signIn(who)).toEqual([true, ''])
+  expect((await client.signIn(other))[1]).toMatch(/may try to sign in 3 times/)
+
+  for (const who of [first, second]) expect(await client.publish(note(who))).toEqual([true, ''])
+  expect((await client.publish(note(other)))[0]).toBe(false)
+  expect(await client.count({ ids: idsOf(wraps) })).toBe(2)
+  expect(await client.count({ kinds: [1059], '#p': [first.pubkey, other.pubkey] })).toMatch(/^restricted/)
+  const { id } = await client.request({ kinds: [1059], '#p': [first.pubkey, second.pubkey] })
+  await relay.publish(other, wrapFor(second))
+  await client.flush()
+  expect(client.delivered(id)).toHaveLength(3)
 })
+
+const member = newOwner()
+
+test.for([{}, { allowedOwners: [member.pubkey], refusesWebPages: true }])(
+  'a web page cannot use a loopback relay, directly or under a rebound name (%#)',
+  async (options) => {
+    const { url, port } = await startTestRelay(options)
+    const statusWith = async (headers) => (await httpRequest(httpUrl(url), { headers })).status
+    for (const origin of ['https://page.example', 'null', 'http://localhost:1']) {
+      await expect(dial(url, { origin })).rejects.toThrow('403')
+      expect(await statusWith({ origin })).toBe(403)
+    }
+    const rebound = { host: `page.example:${port}` }
+    await expect(dial(url, { headers: rebound })).rejects.toThrow('404')
+    expect(await statusWith(rebound)).toBe(404)
+    expect(await (await dial(url, { origin: httpUrl(url) })).signIn(member)).toEqual([true, ''])
+  },
+)
 
 test('with a list of owners, only they and their agents get in', async () => {
   const owner = newOwner()

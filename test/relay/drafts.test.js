@@ -112,7 +112,8 @@ test('an outsider is refused with restricted, and an id grants nothing', async (
   expect(await client.request({ ids: [draft.id] })).toMatchObject({ refusal: undefined, events: [] })
   expect(await client.publish(draft)).toEqual([false, NOT_THE_OWNER])
   const deletion = signEvent({ kind: 5, tags: [['e', draft.id]] }, stranger)
-  expect(await client.publish(deletion)).toEqual([false, 'invalid: target event not found'])
+  expect(await client.publish(deletion)).toEqual([true, ''])
+  expect(await relay.query(owner, { ids: [draft.id] })).toEqual([draft])
 })
 
 test('there is no full-text search to find a draft in', async () => {

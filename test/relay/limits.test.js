@@ -1,7 +1,8 @@
 import fc from 'fast-check'
 import { DatabaseSync } from 'node:sqlite'
 import { expect, test } from 'vitest'
-import { newOwner } from '../support/people'
+import { signEvent } from '../../shared/protocol/events/signatures'
+import { newAgent, newOwner } from '../support/people'
 import { startTestRelay } from '../support/relay'
 import { dial, idsOf, note, post, signedIn } from './client'
 
@@ -48,11 +49,31 @@ test('a key over its rate is told when to retry, on each path, and other keys ar
   expect(await relay.query(newOwner(), { kinds: [1] })).toHaveLength(1)
 })
 
-test('connections are capped, and one that never signs in is closed', async () => {
-  const { relay } = await scene({ connections: 1 })
+test('connections are capped, and one that has not signed in gives way to a newcomer', async () => {
+  const { relay, client } = await scene({ connections: 2 })
+  const idle = await dial(relay.url)
+  await signedIn(relay.url, newOwner())
+  await idle.closed
   await expect(dial(relay.url)).rejects.toThrow('503')
-  const impatient = await startTestRelay({ limits: { signInMs: 50 } })
-  expect(await (await dial(impatient.url)).closed).toBe(1008)
+  expect(await client.count({ kinds: [1] })).toBe(0)
+})
+
+test('an agent that has used up its quota is told so, across a restart, and stops nobody else', async () => {
+  const owner = newOwner()
+  const [looping, other] = [newAgent(owner), newAgent(owner)]
+  const relay = await startTestRelay({ allowedOwners: [owner.pubkey], limits: { bytesPerKey: 400_000 } })
+  const [first, second, third] = largeNotes(looping, 3)
+  await relay.publish(looping, first, second)
+  await relay.stop()
+  await relay.start()
+  const client = await signedIn(relay.url, looping)
+  const full = [false, expect.stringMatching(/^blocked: .* 400,000 bytes of storage/)]
+  expect(await client.publish(third)).toEqual(full)
+  expect(await client.publish(signEvent({ kind: 1059, tags: [['p', owner.pubkey]] }, newOwner()))).toEqual(full)
+  expect(await client.publish(first)).toEqual([true, 'duplicate:'])
+  await relay.publish(other, note(other))
+  await relay.publish(owner, largeNotes(owner, 3), signEvent({ kind: 5, tags: [['e', first.id]] }, owner))
+  expect(await client.publish(third)).toEqual([true, ''])
 })
 
 test('a slow reader gets every stored event, and holds nobody else up', async () => {

@@ -7,6 +7,7 @@ import { createServer, type AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { app } from 'electron'
 import { startRelay } from '../../../relay'
+import { speedUpSignatures } from '../../../shared/node/threads/signature-speed'
 import { messageOf } from '../../../shared/protocol/base/result'
 import { launchCommand } from '../files/bundle'
 import { confineChromium } from '../window/hardening'
@@ -22,6 +23,9 @@ import {
   type StartReport,
 } from './control'
 
+/** Far more than years of drafts, and little enough that an agent in a loop does not fill the disk. */
+const AGENT_QUOTA_BYTES = 256 * 2 ** 20
+
 const profile = app.getPath('userData')
 
 function report(outcome: StartReport): void {
@@ -33,7 +37,16 @@ function report(outcome: StartReport): void {
 }
 
 async function serve(port: number, owner: string): Promise<void> {
-  const relay = await startRelay({ host: LOOPBACK, port, dataFolder: relayFolder(profile), log })
+  speedUpSignatures()
+  const relay = await startRelay({
+    host: LOOPBACK,
+    port,
+    dataFolder: relayFolder(profile),
+    allowedOwners: [owner],
+    refusesWebPages: true,
+    limits: { bytesPerKey: AGENT_QUOTA_BYTES },
+    log,
+  })
   const card = relayCard(profile)
   const [greeting, stopWord] = [randomUUID(), randomUUID()]
   let isStopping = false

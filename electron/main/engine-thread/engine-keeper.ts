@@ -17,7 +17,7 @@ export class EngineKeeper {
   #host?: EngineHost
   #isOpen = false
   #relays?: RelayChoice
-  readonly #published = new Set<keyof EngineTopics>()
+  readonly #published = new Set<keyof EngineTopics>(['queue', 'decisions'])
 
   constructor(
     readonly folder: string,
@@ -89,6 +89,8 @@ export class EngineKeeper {
     if (message.name === 'log') return log(message.value)
     if (message.name === 'notice') return this.listeners.notice(message.value)
     if (message.name === 'arrivals') return this.listeners.arrivals(message.value)
+    if (message.name === 'queuePatch') return this.topics.patchQueue(message.value)
+    if (message.name === 'decisionsPatch') return this.topics.patchDecisions(message.value)
     this.#published.add(message.name)
     this.topics.publish(message.name, message.value)
   }

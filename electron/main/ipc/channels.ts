@@ -3,6 +3,7 @@ export const HELLO_CHANNEL = 'hello'
 export const CALL_CHANNEL = 'call'
 export const TOPIC_CHANNEL = 'topic'
 
-export type Hello = { calls: string[]; topics: [name: string, json: string][] }
+export type Update = { topic: string; json: string; isPatch: boolean }
+export type Hello = { calls: string[]; updates: Update[] }
 /** Electron would log a thrown error and wrap its message, so a failure travels as a value. */
 export type Answer = { result: unknown } | { error: string }

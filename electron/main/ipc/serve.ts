@@ -1,17 +1,13 @@
 import { ipcMain, type WebFrameMain } from 'electron'
 import type { Calls, Handlers } from '../../../shared/api/calls'
+import { guards } from '../../../shared/api/guards'
 import { messageOf } from '../../../shared/protocol/base/result'
-import { chatGuards } from '../../../shared/api/guards/chat'
 import type { EngineCalls } from '../../engine/contract'
-import { historyGuards } from '../../../shared/api/guards/history'
 import { isAppUrl } from '../window/app-protocol'
 import { log } from '../files/log'
 import type { MainWindow } from '../window/window'
-import { CALL_CHANNEL, HELLO_CHANNEL, TOPIC_CHANNEL, type Answer, type Hello } from './channels'
-import { inboxGuards } from '../../../shared/api/guards/inbox'
-import { sessionGuards } from '../../../shared/api/guards/session'
-import type { Guards } from '../../../shared/api/guards/shapes'
-import type { TopicBoard } from './topics'
+import { CALL_CHANNEL, HELLO_CHANNEL, TOPIC_CHANNEL, type Answer, type Hello, type Update } from './channels'
+import type { TopicBoard, TopicMessage } from './topics'
 
 type MainCalls = Omit<Calls, keyof EngineCalls>
 type Served = {
@@ -21,7 +17,11 @@ type Served = {
   callEngine(name: keyof EngineCalls, args: never): Promise<unknown>
 }
 
-const guards: Guards<Calls> = { ...sessionGuards, ...inboxGuards, ...historyGuards, ...chatGuards }
+const asUpdate = ({ name, body, isPatch }: TopicMessage): Update => ({
+  topic: name,
+  json: JSON.stringify(body),
+  isPatch,
+})
 
 const isCall = (name: unknown): name is keyof Calls => typeof name === 'string' && Object.hasOwn(guards, name)
 
@@ -37,18 +37,17 @@ export function serve({ window, topics, handlers, callEngine }: Served): void {
     return { error: `Refused ${what}` }
   }
 
-  function deliver(name: string, value: unknown): void {
+  function deliver(message: TopicMessage): void {
     if (!window.current || window.current !== listeningWindow) return
-    window.current.webContents.send(TOPIC_CHANNEL, name, JSON.stringify(value))
+    window.current.webContents.send(TOPIC_CHANNEL, asUpdate(message))
     // A place to go to is news once: a later window must not go there again.
     topics.forget('navigate')
   }
 
   ipcMain.on(HELLO_CHANNEL, (event) => {
-    if (!isOurPage(event.senderFrame)) return void (event.returnValue = { calls: [], topics: [] } satisfies Hello)
+    if (!isOurPage(event.senderFrame)) return void (event.returnValue = { calls: [], updates: [] } satisfies Hello)
     listeningWindow = window.current
-    const soFar: Hello['topics'] = topics.entries().map(([name, value]) => [name, JSON.stringify(value)])
-    event.returnValue = { calls: Object.keys(guards), topics: soFar } satisfies Hello
+    event.returnValue = { calls: Object.keys(guards), updates: topics.soFar().map(asUpdate) } satisfies Hello
     topics.forget('navigate')
   })
 

@@ -1,4 +1,5 @@
 import { DRAFT_KINDS, readEnvelope } from '../../protocol/drafts/envelope'
+import { purposeOf } from '../../protocol/control/app-data'
 import { parseJson } from '../../protocol/base/json'
 import { parseEvent, type NostrEvent } from '../../protocol/events/event'
 import { verifyEvent } from '../../protocol/events/signatures'
@@ -34,6 +35,8 @@ export const BLOCK_BYTES = 256 * 1024
 
 const NEWLINE = 0x0a
 const EVENT_FIELDS = 7
+/** Far more than the tags of any event hold. Parsed, a value takes some fifty times the space that it may take as text. */
+const MOST_VALUES = 50_000
 const decoder = new TextDecoder()
 
 export class LineTooLong extends Error {}
@@ -64,6 +67,8 @@ function describe(event: NostrEvent, line: number): CheckedLine {
     if (!envelope.ok) return { is: 'damaged', line, id, cause: envelope.error }
     return { is: 'event', line, id, kind, at, owner: envelope.value.owner, agent: envelope.value.agent }
   }
+  const purpose = purposeOf(event)
+  if (purpose === 'note' || purpose === 'revocation') return { is: 'event', line, id, kind, at, owner: pubkey }
   if (kind !== ARCHIVE_KIND) return { is: 'event', line, id, kind, at }
   if (isSealed(event)) return { is: 'event', line, id, kind, at, owner: pubkey }
   const record = readChainRecord(event)
@@ -72,7 +77,22 @@ function describe(event: NostrEvent, line: number): CheckedLine {
   return version > ARCHIVE_VERSION ? { is: 'newer', line, version } : { is: 'damaged', line, cause: record.error }
 }
 
+/** Counts commas and opening brackets outside strings, which is cheap, so that such a line is never parsed. */
+function hasTooManyValues(json: string): boolean {
+  if (json.length <= MOST_VALUES) return false
+  let isInString = false
+  for (let index = 0, values = 0; index < json.length; index++) {
+    const character = json[index]
+    if (character === '"') isInString = !isInString
+    else if (isInString) index += Number(character === '\\')
+    else if ((character === ',' || character === '[' || character === '{') && ++values > MOST_VALUES) return true
+  }
+  return false
+}
+
 function checkLine(text: string, line: number): CheckedLine {
+  if (!text.startsWith('{')) return { is: 'damaged', line, cause: 'the line is not JSON for an event' }
+  if (hasTooManyValues(text)) return { is: 'damaged', line, cause: 'the line holds more values than any event' }
   const json = parseJson(text)
   if (json === undefined) return { is: 'damaged', line, cause: 'the line is not JSON' }
   const parsed = parseEvent(json)

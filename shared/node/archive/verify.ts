@@ -2,7 +2,15 @@ import { DRAFT_KINDS } from '../../protocol/drafts/envelope'
 import { grouped } from '../../protocol/base/text'
 import type { JobRunner } from '../threads/worker-pool'
 import { ARCHIVE_VERSION, LINE_LIMIT_BYTES, PART_SIZE } from '../../protocol/archive/format'
-import { LineTooLong, wholeLines, type CheckedBlock, type CheckedLine, type EventLine, type RecordLine } from './lines'
+import {
+  BLOCK_BYTES,
+  LineTooLong,
+  wholeLines,
+  type CheckedBlock,
+  type CheckedLine,
+  type EventLine,
+  type RecordLine,
+} from './lines'
 import { Part, type Fault } from './part'
 
 export type { Fault }
@@ -25,6 +33,8 @@ export type Listener = { onFault(fault: Fault): void; onProgress?(bytesChecked: 
 
 /** Faults wait for the end of their part, to be told in order, unless this many pile up. */
 const MOST_WAITING = 4 * PART_SIZE
+/** A file with no signed event in its first stretch of this size is not read further. */
+const FIRST_EVENT_WITHIN_BYTES = 1024 * 1024
 const NOT_AN_ARCHIVE =
   'this is not a Countersign archive: an archive has one signed event on each line, and begins with its owner’s record'
 
@@ -70,6 +80,12 @@ class Audit {
     if (this.#part.backlog < MOST_WAITING) return
     if (this.#looksLikeArchive) this.#flush()
     else this.finish()
+  }
+
+  /** Ends the check early for a file that is plainly something else. */
+  noteBytesChecked(bytes: number): void {
+    const hasSigned = this.#looksLikeArchive || this.summary.events > 0
+    if (!hasSigned && this.#firstLine !== undefined && bytes > FIRST_EVENT_WITHIN_BYTES) this.finish()
   }
 
   stop(fault: Fault): void {
@@ -159,6 +175,7 @@ export async function verifyArchive(
       }
       linesBefore += lineEnds
       bytesChecked += bytes
+      audit.noteBytesChecked(bytesChecked)
       onProgress?.(bytesChecked, audit.summary)
     }
   }
@@ -169,7 +186,8 @@ export async function verifyArchive(
       // Answers still under way when the check stops early are dropped, failed or not.
       answer.catch(() => {})
       underWay.push(answer)
-      await settleUntil(runner.capacity)
+      // A block is as long as its longest line, so long ones go one at a time, which keeps memory flat.
+      await settleUntil(block.length > 4 * BLOCK_BYTES ? 0 : runner.capacity)
       if (audit.isOver) break
     }
     await settleUntil(0)
