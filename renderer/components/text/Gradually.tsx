@@ -1,9 +1,9 @@
 import { memo, startTransition, useEffect, useMemo, useState, type ReactNode } from 'react'
 import { chunks } from '../../../shared/protocol/base/collections'
 
-type Props<Item> = { items: Item[]; draw: (item: Item, index: number) => ReactNode }
+type Props<Item> = { items: Item[]; draw: (item: Item) => ReactNode }
 
-const BATCH = 24
+const BATCH = 32
 
 const Batch = memo(function Batch<Item>({ items, draw }: Props<Item>): ReactNode {
   return <div className="text-batch">{items.map(draw)}</div>
@@ -11,14 +11,13 @@ const Batch = memo(function Batch<Item>({ items, draw }: Props<Item>): ReactNode
 
 /**
  * Draws the first screenful at once and the rest between frames. Unlike a virtual list it ends with every row in the
- * page, where a screen reader or a selection can reach it. `items` and `draw` must keep their identity.
+ * page, where a screen reader or a selection can reach it. What is drawn stays drawn when the items change.
  */
 export function Gradually<Item>({ items, draw }: Props<Item>): ReactNode {
   const batches = useMemo(() => chunks(items, BATCH), [items])
-  const [progress, setProgress] = useState({ batches, count: 1 })
-  const count = progress.batches === batches ? progress.count : 1
+  const [count, setCount] = useState(1)
   useEffect(() => {
-    if (count < batches.length) startTransition(() => setProgress({ batches, count: count + 4 }))
+    if (count < batches.length) startTransition(() => setCount(count + 4))
   }, [batches, count])
   return batches.slice(0, count).map((batch, i) => <Batch key={i} items={batch} draw={draw} />)
 }

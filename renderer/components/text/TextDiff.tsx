@@ -1,126 +1,127 @@
 import { useMemo, useState, type ReactNode } from 'react'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
-import { diffTexts, plainRows, type Diff, type DiffRow } from '../../../shared/review/text/diff-old'
-import { foldRows, pairRows, type RowPair, type Section } from '../../../shared/review/text/diff-layout'
-import { counted, grouped } from '../../../shared/protocol/base/text'
-import { useShortcuts } from '../../shortcuts/shortcuts'
-import { DiffLine } from './DiffLine'
-import { Gradually } from './Gradually'
-import './text.css'
+import { counted } from '../../../shared/protocol/base/text'
+import { diffTexts, movesOf, type Diff } from '../../../shared/review/text/diff'
+import { layoutChanges, type LayoutChanges } from '../../../shared/review/text/diff-layout'
+import { Lines } from '../../../shared/review/text/lines'
+import { useShortcuts, type Shortcut } from '../../shortcuts/shortcuts'
+import { WordCounts } from '../Badge'
+import { Segmented } from '../Segmented'
+import { AgentText } from './AgentText'
+import { describeLayout } from './DiffBar'
+import { DiffBody, type ReviewProps, type View } from './DiffBody'
+import type { Search } from './FindBar'
+import { sheetOf, type Place } from './sheet'
+import './diff.css'
 
-type Props = {
+type Props = ReviewProps & {
   label: string
   /** Null when there is nothing to compare with: `after` is then shown whole and unmarked. */
   before: string | null
   after: string
   /** What the text is compared with, such as "against the draft you accepted on 3 March". */
   caption?: ReactNode
+  /** For a file. Unless its name says that it is prose, lines that were re-wrapped are not folded. */
+  path?: string | undefined
+  /** Before the label, such as the checkbox for the whole text. */
+  leading?: ReactNode
+  /** At the end of the header. */
+  actions?: ReactNode
   /** Set it on one diff of a screen, at most. */
   hasShortcuts?: boolean
 }
-type Item = { row: DiffRow } | { pair: RowPair } | { fold: Section }
+
+const PROSE_FILE = /\.(?:md|mdc|mdx|markdown|txt|prompt)$/i
+const VIEWS = [
+  { value: 'unified', label: 'Unified' },
+  { value: 'split', label: 'Split' },
+  { value: 'full', label: 'Full text' },
+] as const
 
 const useLayout = create(persist(() => ({ isSideBySide: false }), { name: 'diff-layout', version: 1 }))
 
-function summarize({ rows, addedWords, removedWords, isCoarse }: Diff): string {
-  if (rows.every(({ kind }) => kind === 'same')) return 'No change'
-  if (addedWords + removedWords === 0) return 'Only spacing, punctuation or hidden characters change'
-  return `+${grouped(addedWords)} −${grouped(removedWords)} words${isCoarse ? ' (too many changes to mark each word)' : ''}`
+function describeMoves({ steps, after, added }: Diff): string[] {
+  const moves = movesOf(steps)
+  const sections = moves.filter(({ passages }) => passages.some((each) => after.headingOn(each.after.start) !== undefined))
+  const counts = {
+    section: sections.length,
+    passage: moves.length - sections.length,
+    sentence: added.filter(({ twin }) => twin !== undefined).length,
+  }
+  return Object.entries(counts).flatMap(([noun, count]) => (count > 0 ? `${counted(count, noun)} moved` : []))
 }
 
-function drawItem(item: Item, key: number): ReactNode {
-  if ('fold' in item) return <Fold key={`fold ${item.fold.start}`} section={item.fold} />
-  if ('row' in item) return <DiffLine key={key} row={item.row} />
-  return (
-    <div key={key} className="diff-pair">
-      <DiffLine row={item.pair.left} side="before" />
-      <DiffLine row={item.pair.right} side="after" />
-    </div>
-  )
-}
-
-const toItems = (rows: DiffRow[], isSideBySide: boolean): Item[] =>
-  isSideBySide ? pairRows(rows).map((pair) => ({ pair })) : rows.map((row) => ({ row }))
-
-function Fold({ section }: { section: Section }): ReactNode {
-  const { isSideBySide } = useLayout()
-  const [opened, setOpened] = useState<Section | null>(null)
-  const isOpen = opened === section
-  const items = useMemo(() => (isOpen ? toItems(section.rows, isSideBySide) : []), [isOpen, section, isSideBySide])
+function Summary({ diff, layout }: { diff: Diff; layout: LayoutChanges }): ReactNode {
+  if (diff.changeCount === 0) return 'No change'
+  const hasWords = diff.addedWords + diff.removedWords > 0
+  const notes = [
+    hasWords ? ' words' : 'The same words',
+    ...describeMoves(diff),
+    ...describeLayout(layout),
+    ...(diff.isCoarse ? ['too many changes to mark each word, so some passages are marked whole'] : []),
+  ]
   return (
     <>
-      <button
-        type="button"
-        className="diff-fold"
-        aria-expanded={isOpen}
-        onClick={() => setOpened(isOpen ? null : section)}
-      >
-        {counted(section.rows.length, 'unchanged line')}
-      </button>
-      <Gradually items={items} draw={drawItem} />
+      {hasWords && <WordCounts added={diff.addedWords} removed={diff.removedWords} />}
+      {notes.join(' · ')}
     </>
   )
 }
 
-function DiffShortcuts({ toggleLayout, toggleWhole }: Record<'toggleLayout' | 'toggleWhole', () => void>): null {
-  useShortcuts('Diff', [
-    { key: 'v', label: 'Unified or side by side', run: toggleLayout },
-    { key: 'f', label: 'Full text', run: toggleWhole },
-  ])
+function DiffShortcuts({ shortcuts }: { shortcuts: Shortcut[] }): null {
+  useShortcuts('Diff', shortcuts)
   return null
 }
 
-export function TextDiff({ label, before, after, caption, hasShortcuts }: Props): ReactNode {
+export function TextDiff({ label, before, after, caption, path, leading, actions, hasShortcuts, ...review }: Props): ReactNode {
   const { isSideBySide } = useLayout()
-  const diff = useMemo(() => (before === null ? null : diffTexts(before, after)), [before, after])
-  // Remembering which diff it was asked for means that the next draft opens on its changes again.
-  const [wholeFor, setWholeFor] = useState<Diff | null>(null)
-  const isWhole = !diff || wholeFor === diff
-  const items = useMemo(() => {
-    if (isWhole) return toItems(plainRows(after), false)
-    return foldRows(diff.rows).flatMap((fold): Item[] =>
-      fold.isFoldable ? [{ fold }] : toItems(fold.rows, isSideBySide),
-    )
-  }, [diff, after, isWhole, isSideBySide])
-
-  const toggleWhole = (): void => setWholeFor(isWhole ? null : diff)
-  const setLayout = (choice: boolean): void => {
-    setWholeFor(null)
-    useLayout.setState({ isSideBySide: choice })
+  const { compared, sheets } = useMemo(() => {
+    if (before === null) return { compared: null, sheets: { before: sheetOf(new Lines('')), after: sheetOf(new Lines(after)) } }
+    const diff = diffTexts(before, after)
+    return {
+      compared: { diff, layout: layoutChanges(diff) },
+      sheets: { before: sheetOf(diff.before, diff.removed), after: sheetOf(diff.after, diff.added) },
+    }
+  }, [before, after])
+  // Another text opens on its changes again, and so does a jump, which may be to a line that only the old text has.
+  const [fullFor, setFullFor] = useState<{ after: string; jump: Place | null | undefined }>()
+  const [search, setSearch] = useState<Search | null>(null)
+  const isFull = fullFor?.after === after && fullFor.jump === review.jump
+  const view: View = isFull ? 'full' : isSideBySide ? 'split' : 'unified'
+  const show = (choice: View): void => {
+    setFullFor(choice === 'full' ? { after, jump: review.jump } : undefined)
+    if (choice !== 'full') useLayout.setState({ isSideBySide: choice === 'split' })
   }
-  const layoutButton = (name: string, choice: boolean): ReactNode => (
-    <button type="button" aria-pressed={!isWhole && isSideBySide === choice} onClick={() => setLayout(choice)}>
-      {name}
-    </button>
-  )
+  const find = (): void => setSearch({ query: '', index: 0, ...search, openings: (search?.openings ?? 0) + 1 })
+  const shortcuts = [
+    { key: 'v', label: 'Switch between unified and split', run: () => show(isSideBySide ? 'unified' : 'split'), disabled: !compared },
+    { key: 'f', label: 'Show or hide the full text', run: () => (isFull ? setFullFor(undefined) : show('full')), disabled: !compared },
+    { key: 'Mod+f', label: 'Find in the text', run: find },
+  ]
+
   return (
-    <div className="text-diff" role="group" aria-label={label}>
-      <div className="diff-header">
-        <strong>{label}</strong>
+    <div className="card text-diff" role="group" aria-label={label}>
+      <div className="card-header">
+        {leading}
+        <strong>
+          <AgentText text={label} isOneLine />
+        </strong>
         <span className="diff-summary">
-          {diff && summarize(diff)}
-          {diff && caption && ', '}
-          {caption ?? (!diff && 'Current value unknown')}
+          {compared && <Summary {...compared} />}
+          {compared && caption && ' · '}
+          {caption ?? (!compared && 'Current value unknown')}
         </span>
-        {diff && (
-          <span className="diff-views">
-            {hasShortcuts && <DiffShortcuts toggleLayout={() => setLayout(!isSideBySide)} toggleWhole={toggleWhole} />}
-            {layoutButton('Unified', false)}
-            {layoutButton('Side by side', true)}
-            <button type="button" aria-pressed={isWhole} onClick={toggleWhole}>
-              Full text
-            </button>
-          </span>
-        )}
+        {hasShortcuts && <DiffShortcuts shortcuts={shortcuts} />}
+        {compared && <Segmented label="View" options={VIEWS} value={view} onChange={show} />}
+        {actions}
       </div>
-      <div className="diff-body">
-        {items.length > 0 ? (
-          <Gradually items={items} draw={drawItem} />
-        ) : (
-          <p className="diff-empty">The text is empty.</p>
-        )}
-      </div>
+      <DiffBody
+        {...review}
+        {...{ compared, sheets, view, search }}
+        isProse={path === undefined || PROSE_FILE.test(path)}
+        onSearch={setSearch}
+      />
     </div>
   )
 }

@@ -101,7 +101,7 @@ function readable(bytes: number[]): string | undefined {
   return text.includes('\ufffd') || hasUnseen(text) ? undefined : text
 }
 
-export const codePointLabel = (code: number): string => `U+${code.toString(16).toUpperCase().padStart(4, '0')}`
+const codePointLabel = (code: number): string => `U+${code.toString(16).toUpperCase().padStart(4, '0')}`
 
 const MOST_LABELS = 24
 const MOST_LABELS_BESIDE_TEXT = 2
