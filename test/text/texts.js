@@ -1,4 +1,5 @@
 import fc from 'fast-check'
+import { rewrite } from '../../scripts/bench/rewrite-corpus'
 
 const FRAGMENTS = [
   ...['the', 'ledger', 'Guard', ' ', ' ', '  ', '\t', '\n', '\n', '\r\n', '\r', '.', ', ', '1', '#'],
@@ -18,7 +19,7 @@ export const awkwardText = fc
   .map((parts) => parts.join(''))
 
 /** Two texts that share some stretches, as a prompt and its revision do. */
-export const relatedTexts = fc
+const relatedTexts = fc
   .array(fc.tuple(awkwardText, fc.constantFrom('both', 'both', 'before', 'after')), { maxLength: 6 })
   .map((parts) =>
     ['after', 'before'].map((other) => parts.flatMap(([text, side]) => (side === other ? [] : text)).join('')),
@@ -32,3 +33,58 @@ export function prose(seed, length, vocabulary, separator = ' ') {
   }
   return text
 }
+
+export const HANDBOOK = {
+  safety: ['## Safety', '', '- Take a snapshot before a migration.', '- Never send customer data to another host.'],
+  releasing: [
+    '## Releasing',
+    '',
+    '- Run the unit tests before you tag, and stop if one of them fails.',
+    '- Write the changelog from the merged pull requests.',
+    '- Post the release notes in the team channel.',
+  ],
+  support: [
+    '## Support',
+    '',
+    '- Answer in the language that the customer wrote in.',
+    '- Hand refunds above fifty euros to a person.',
+    '- Close a ticket after a week of silence.',
+  ],
+}
+export const sections = (...all) => `${all.map((lines) => lines.join('\n')).join('\n\n')}\n`
+
+const LINES = [
+  ...Object.values(HANDBOOK).flat(),
+  ...[
+    '',
+    ' ',
+    '```',
+    '---',
+    'key: value',
+    '  - nested',
+    '- Take a snapshot\n  before a migration.',
+    '- Take a copy before a migration.\r',
+  ],
+  ...[
+    'Read it all. Then answer the question.',
+    'Read it all.',
+    'Then answer the question.',
+    'Read it\nall. Then answer\nthe question.',
+  ],
+]
+const shuffledLines = fc
+  .array(fc.constantFrom(...LINES), { maxLength: 24, size: 'max' })
+  .map((lines) => lines.join('\n'))
+const rewrites = fc
+  .tuple(fc.nat(), fc.constantFrom('English', 'Hebrew', 'Chinese'), fc.constantFrom('\n', '\r\n'))
+  .map(([seed, language, lineEnd]) => {
+    const { before, after } = rewrite(seed, language, 4)
+    return [before, after.replaceAll('\n', lineEnd)]
+  })
+
+/** A text and a revision of it: odd characters, lines in any order, or a rewrite such as a model makes. */
+export const revisions = fc.oneof(
+  { weight: 4, arbitrary: relatedTexts },
+  { weight: 6, arbitrary: fc.tuple(shuffledLines, shuffledLines) },
+  { weight: 1, arbitrary: rewrites },
+)

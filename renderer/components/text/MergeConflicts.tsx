@@ -21,7 +21,7 @@ const SETTLEMENTS = {
   both: { label: 'Keep both', settle: inTurn },
 }
 type Choice = keyof typeof SETTLEMENTS
-const OPTIONS = Object.entries(SETTLEMENTS).map(([value, { label }]) => ({ value, label }))
+const OPTIONS = Object.entries(SETTLEMENTS).map(([value, { label }]) => ({ value: value as Choice, label }))
 
 function Version({ title, text }: { title: string; text: string }) {
   return (
@@ -40,7 +40,9 @@ export function MergeConflicts({ merge, onMerged, onCancel }: Props): ReactNode 
   const keyOf = (conflict: Conflict): string => JSON.stringify([conflicts.indexOf(conflict), conflict])
   const unsettled = conflicts.filter((conflict) => !choices[keyOf(conflict)]).length
   const merged = (): string =>
-    merge.parts.map((part) => (typeof part === 'string' ? part : SETTLEMENTS[choices[keyOf(part)]!].settle(part))).join('')
+    merge.parts
+      .map((part) => (typeof part === 'string' ? part : SETTLEMENTS[choices[keyOf(part)]!].settle(part)))
+      .join('')
   return (
     <section className="card conflicts" aria-label="Merge conflicts">
       <div className="card-header">
@@ -58,14 +60,16 @@ export function MergeConflicts({ merge, onMerged, onCancel }: Props): ReactNode 
           <RadioGroup
             label={`Conflict ${i + 1}`}
             options={OPTIONS}
-            value={choices[keyOf(conflict)] ?? ''}
-            onChange={(choice) => setChoices({ ...choices, [keyOf(conflict)]: choice as Choice })}
+            value={choices[keyOf(conflict)] ?? null}
+            onChange={(choice) => setChoices({ ...choices, [keyOf(conflict)]: choice })}
           />
         </div>
       ))}
       <div className="card-body cluster">
         <span className="muted small">
-          {unsettled > 0 ? `${counted(unsettled, 'conflict')} left to settle` : 'You can review and edit the result before you accept it.'}
+          {unsettled > 0
+            ? `${counted(unsettled, 'conflict')} left to settle`
+            : 'You can review and edit the result before you accept it.'}
         </span>
         <Button className="push-end" onClick={onCancel}>
           Cancel
