@@ -2,9 +2,10 @@
 import { Command, CommanderError } from 'commander'
 import { version } from '../package.json'
 import { messageOf } from '../shared/protocol/base/result'
-import { addAgentsCommands } from './agents-program'
+import { addBuzzCommands } from './agent/buzz-program'
+import { addAgentCommands, addAgentFlags } from './agent/program'
 import { collect, examples } from './common/help'
-import { printFailure } from './common/output'
+import { printFailure, printPlainFailure } from './common/output'
 import type { RelayFlags } from './relay'
 
 // Each command imports its code when it runs, so that none pays for the others.
@@ -19,20 +20,24 @@ function buildProgram(): Command {
       'after',
       examples(
         'countersign --user-data-dir ~/second-profile',
-        'countersign keygen --env > agent.env',
-        'countersign agents draft-create --channel "$CHANNEL" --display-name Scout --system-prompt "Triage bugs."',
-        'countersign agents drafts wait --request-id "$ID"',
+        'countersign join',
+        'countersign watch AGENTS.md',
+        'countersign propose --prompt-file prompt.md --why "Covers the new tracker" --wait',
         'countersign agents config --field system_prompt',
       ),
     )
-  addAgentsCommands(program)
+  addAgentFlags(program)
+  addAgentCommands(program)
+  addBuzzCommands(program)
 
   program
     .command('keygen')
     .description('make a key for a new agent')
     .option('--env', 'print it as a line for a shell, and the public key on standard error')
     .addHelpText('after', examples('countersign keygen', '(umask 077; countersign keygen --env > agent.env)'))
-    .action(async (flags: { env?: boolean }) => void (process.exitCode = (await import('./keygen')).runKeygen(flags)))
+    .action(
+      async (flags: { env?: boolean }) => void (process.exitCode = (await import('./agent/keygen')).runKeygen(flags)),
+    )
 
   program
     .command('relay')
@@ -61,12 +66,11 @@ function buildProgram(): Command {
 }
 
 function exitCodeFor(error: unknown): number {
-  if (!(error instanceof CommanderError)) return printFailure('error', messageOf(error))
+  const isForPeople = !process.argv.some((word) => ['agents', 'keygen', 'relay', 'verify', '--json'].includes(word))
+  const print = isForPeople && process.argv.length > 2 ? printPlainFailure : printFailure
+  if (!(error instanceof CommanderError)) return print('error', messageOf(error))
   if (error.exitCode === 0 || error.code === 'commander.help') return error.exitCode
-  return printFailure(
-    'user_error',
-    `${error.message.replace(/^error: /, '').replace('\n', ' ')}. Add --help for usage.`,
-  )
+  return print('user_error', `${error.message.replace(/^error: /, '').replace('\n', ' ')}. Add --help for usage.`)
 }
 
 async function main(): Promise<void> {

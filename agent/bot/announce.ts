@@ -1,18 +1,19 @@
 import { DISCOVERY_KINDS, fetchByAuthors, INBOX_RELAYS_KIND, inboxListTags } from '../../shared/node/chat/discovery'
 import { profileFields } from '../../shared/node/chat/discovery'
-import type { Draft } from '../../shared/protocol/chat/messages'
 import { askEach, describeFailures, isUnknownKind, promptly, type Reach } from '../../shared/node/chat/relays'
 import { MANIFEST_KIND } from '../../shared/protocol/commands'
 import { newestFirst, PROFILE_KIND, type NostrEvent } from '../../shared/protocol/events/event'
 import { signEvent } from '../../shared/protocol/events/signatures'
 import { nowSeconds } from '../../shared/protocol/base/time'
-import type { Settings } from './settings'
+import type { BotSetup } from './setup'
+
+type Announcement = Pick<NostrEvent, 'kind' | 'tags' | 'content'>
 
 /**
  * A profile with only our own fields may have been made while the relay with the real one was down, so an older one
  * that says more is built on instead.
  */
-function profileFrom(newestFirst: NostrEvent[], { profile, authTag }: Settings): Draft {
+function profileFrom(newestFirst: NostrEvent[], { profile, authTag }: BotSetup): Announcement {
   const saysMore = (event: NostrEvent): boolean => Object.keys(profileFields(event)).some((key) => !(key in profile))
   const base = newestFirst.find(saysMore) ?? newestFirst[0]
   const tags = base?.tags ?? []
@@ -23,36 +24,38 @@ function profileFrom(newestFirst: NostrEvent[], { profile, authTag }: Settings):
   }
 }
 
-const says = (event: NostrEvent | undefined, { tags, content }: Draft): boolean =>
+const says = (event: NostrEvent | undefined, { tags, content }: Announcement): boolean =>
   event?.content === content && JSON.stringify(event.tags) === JSON.stringify(tags)
 
 /** Brings the profile, inbox list and manifest up to date wherever they differ. A relay is read before it is written. */
-export async function announce(settings: Settings, urls: string[], reach: Reach): Promise<string[]> {
-  const { identity, relays, manifestContent } = settings
+export async function announce(setup: BotSetup, urls: string[], reach: Reach): Promise<string[]> {
+  const { identity, relays, manifestContent } = setup
   const { answers, failures } = await askEach(urls, (url) =>
     promptly(reach(url, (connection) => fetchByAuthors(connection, DISCOVERY_KINDS, [identity.pubkey]))),
   )
   const ofKind = (events: NostrEvent[], kind: number): NostrEvent[] =>
     events.filter((event) => event.kind === kind).sort(newestFirst)
   const known = [...answers.values()].flat()
-  const drafts: Draft[] = [
-    profileFrom(ofKind(known, PROFILE_KIND), settings),
+  const announcements: Announcement[] = [
+    profileFrom(ofKind(known, PROFILE_KIND), setup),
     { kind: INBOX_RELAYS_KIND, tags: inboxListTags(relays), content: '' },
     { kind: MANIFEST_KIND, tags: [], content: manifestContent },
   ]
   const problems = failures.length > 0 ? [`The bot could not announce itself on ${describeFailures(failures)}`] : []
-  for (const draft of drafts) {
+  for (const announcement of announcements) {
     // Within one second the lower id would win, and that might be the old event.
-    const created_at = Math.max(nowSeconds(), (ofKind(known, draft.kind)[0]?.created_at ?? 0) + 1)
-    const event = signEvent({ ...draft, created_at }, identity)
-    const behind = [...answers].flatMap(([url, held]) => (says(ofKind(held, draft.kind)[0], draft) ? [] : [url]))
+    const created_at = Math.max(nowSeconds(), (ofKind(known, announcement.kind)[0]?.created_at ?? 0) + 1)
+    const event = signEvent({ ...announcement, created_at }, identity)
+    const behind = [...answers].flatMap(([url, held]) =>
+      says(ofKind(held, announcement.kind)[0], announcement) ? [] : [url],
+    )
     const sent = await askEach(behind, (url) => reach(url, (connection) => connection.publish(event)))
     for (const failure of sent.failures)
       problems.push(
         isUnknownKind(failure.error)
-          ? `${failure.url} does not store kind ${draft.kind}, as Buzz's relay does not. Commands still run there. ` +
+          ? `${failure.url} does not store kind ${announcement.kind}, as Buzz's relay does not. Commands still run there. ` +
               'For clients to list them, name an indexer in `indexers`.'
-          : `Kind ${draft.kind} was not stored by ${describeFailures([failure])}`,
+          : `Kind ${announcement.kind} was not stored by ${describeFailures([failure])}`,
       )
   }
   return problems

@@ -5,6 +5,7 @@ import { reachWith } from '../../shared/node/chat/relays'
 import type { Manifest } from '../../shared/protocol/commands'
 import type { RelayConnection } from '../../shared/node/relay/connection'
 import { npubOf } from '../../shared/protocol/events/keys'
+import { signerOf } from '../../shared/protocol/events/signer'
 import { network } from '../../shared/node/relay/network'
 import { stayConnected } from '../../shared/node/relay/reconnect'
 import { messageOf } from '../../shared/protocol/base/result'
@@ -12,10 +13,10 @@ import { pause } from '../../shared/protocol/base/time'
 import { AgentError } from '../core/errors'
 import { announce } from './announce'
 import { Dispatcher } from './dispatch'
-import { Ledger } from './ledger'
+import { CommandClaims } from './claims'
 import { Listener } from './listen'
 import { Replies } from './replies'
-import { readSettings, type BotOptions, type Settings } from './settings'
+import { readSetup, type BotOptions, type BotSetup } from './setup'
 
 export type Bot = {
   pubkey: string
@@ -27,9 +28,9 @@ export type Bot = {
 
 const STOP_GRACE_MS = 5000
 
-function openLedger({ stateFolder, identity }: Settings): Ledger {
+function openClaims({ stateFolder, identity }: BotSetup): CommandClaims {
   try {
-    return new Ledger(join(stateFolder, identity.pubkey))
+    return new CommandClaims(join(stateFolder, identity.pubkey))
   } catch (error) {
     const need = 'The bot must record which commands it ran, in a `stateFolder` that it can write to.'
     throw new AgentError('user_error', `${need} ${messageOf(error)}`)
@@ -38,16 +39,16 @@ function openLedger({ stateFolder, identity }: Settings): Ledger {
 
 /** Resolves once each relay is being listened to or has failed once. A relay that is down is retried until `stop`. */
 export async function startBot(options: BotOptions): Promise<Bot> {
-  const settings = readSettings(options)
-  const { identity, authTag, relays, indexers, manifest, report } = settings
-  const ledger = openLedger(settings)
+  const setup = readSetup(options)
+  const { identity, authTag, relays, indexers, manifest, report } = setup
+  const claims = openClaims(setup)
   const [stopping, stopped] = [new AbortController(), new AbortController()]
   setMaxListeners(0, stopping.signal, stopped.signal)
-  const dialling = { identity, authTag, transport: network, signal: stopped.signal }
+  const dialling = { signer: signerOf(identity), authTag, transport: network, signal: stopped.signal }
   const connections = new Map<string, RelayConnection>()
   const reach = reachWith((url) => connections.get(url), dialling)
-  const dispatcher = new Dispatcher(settings, ledger, new Replies(settings, reach, stopped.signal), stopping.signal)
-  const listener = new Listener(settings)
+  const dispatcher = new Dispatcher(setup, claims, new Replies(setup, reach, stopped.signal), stopping.signal)
+  const listener = new Listener(setup)
   const running = new Set<Promise<void>>()
   let isStarting = true
 
@@ -64,7 +65,7 @@ export async function startBot(options: BotOptions): Promise<Bot> {
   const announceInTurn = (): Promise<void> =>
     (announcing = announcing.then(async () => {
       const connected = relays.filter((url) => connections.get(url)?.isOpen)
-      for (const problem of await announce(settings, [...connected, ...indexers], reach)) {
+      for (const problem of await announce(setup, [...connected, ...indexers], reach)) {
         if (!told.has(problem) && !stopping.signal.aborted) report(problem)
         told.add(problem)
       }
@@ -75,9 +76,9 @@ export async function startBot(options: BotOptions): Promise<Bot> {
       let lastFault = ''
       async function session(connection: RelayConnection): Promise<void> {
         connections.set(url, connection)
-        const stored = await listener.listen(connection, ledger.since, (message) => take(message, url))
+        const stored = await listener.listen(connection, claims.since, (message) => take(message, url))
         // With no record of earlier runs, whatever a relay already holds may have run, whatever its date says.
-        const mayHaveRun = ledger.isNew && isStarting
+        const mayHaveRun = claims.isNew && isStarting
         for (const message of stored.sort((a, b) => sentAtMs(a) - sentAtMs(b))) take(message, url, mayHaveRun)
         lastFault = ''
         settled()

@@ -35,7 +35,7 @@ export type BotContext = BotRequest & {
 /** A list holds npubs or hex keys, and the owner is always on it. A function decides alone, for the owner too. */
 export type BotPolicy = 'owner' | 'anyone' | readonly string[] | ((request: BotRequest) => boolean | Promise<boolean>)
 
-type Answer = string | void
+type Answer = string | number | bigint | boolean | void
 
 export type BotCommand = CommandInput & {
   allow?: BotPolicy
@@ -43,7 +43,7 @@ export type BotCommand = CommandInput & {
   run(values: never, context: BotContext): Answer | Promise<Answer>
 }
 
-/** Declares a command. The types of `run`'s values follow from `args`, and a string that it returns is the reply. */
+/** Declares a command. The types of `run`'s values follow from `args`, and what it returns is the reply. */
 export const command = <const Args extends readonly BotArgument[] = []>(declaration: {
   name: string
   description?: string

@@ -5,9 +5,9 @@ import { npubOf } from '../../shared/protocol/events/keys'
 import { counted } from '../../shared/protocol/base/text'
 import { nowSeconds } from '../../shared/protocol/base/time'
 import type { BotRequest } from './command'
-import type { Ledger } from './ledger'
+import type { CommandClaims } from './claims'
 import type { Replies } from './replies'
-import type { Settings } from './settings'
+import type { BotSetup } from './setup'
 
 /** For each sender but the owner. It also ends a loop of two bots that answer each other. */
 const MOST_COMMANDS_A_MINUTE = 60
@@ -18,20 +18,23 @@ function requestOf({ id, pubkey, kind, tags }: Message, command: string): BotReq
   return { id, command, sender: pubkey, transport, channel }
 }
 
+/** An object is never turned into text: one that is returned by accident may hold secrets, and a channel is public. */
+const hasText = (value: unknown): boolean => ['string', 'number', 'bigint', 'boolean'].includes(typeof value)
+
 export class Dispatcher {
   readonly #used = new Map<string, number>()
   #minute = 0
 
   constructor(
-    readonly settings: Settings,
-    readonly ledger: Ledger,
+    readonly setup: BotSetup,
+    readonly claims: CommandClaims,
     readonly replies: Replies,
     readonly signal: AbortSignal,
   ) {}
 
   /** With `mayHaveRun`, the command is only recorded. */
   async dispatch(message: Message, via: string, mayHaveRun = false): Promise<void> {
-    const { identity, manifest, commands, report } = this.settings
+    const { identity, manifest, commands, report } = this.setup
     if (message.pubkey === identity.pubkey || !isAddressedTo(message.tags, identity.pubkey)) return
     const invocation = parseInvocation(manifest, message.content)
     const command = invocation.kind === 'chat' ? undefined : commands.get(invocation.command)
@@ -41,11 +44,18 @@ export class Dispatcher {
 
     // The log gets the command's name alone: its arguments may be secret.
     if ((await command.permits(request)) !== true) return report(`Ignored ${what}, who is not allowed to run it.`)
-    if (this.signal.aborted || !this.ledger.claim(message) || mayHaveRun) return
+    if (this.signal.aborted || !this.claims.claim(message) || mayHaveRun) return
     if (!this.#isWithinRate(request.sender))
       return report(`Ignored ${what}, who is over ${MOST_COMMANDS_A_MINUTE} commands a minute.`)
 
-    const reply = (text: string): Promise<boolean> => this.replies.send(message, via, String(text))
+    let hasReplied = false
+    const reply = async (value: unknown): Promise<boolean> => {
+      hasReplied = true
+      if (hasText(value)) return this.replies.send(message, via, String(value))
+      report(`${what} gave a value of type ${typeof value} as its reply. Give text, as from JSON.stringify.`)
+      await reply(`/${command.name} ran, but its result is not text. The cause is in the bot's log.`)
+      return false
+    }
     const isExposed = command.privateOnly && request.transport !== 'direct'
     const refusal = isExposed ? `/${command.name} runs only from a private message.` : this.#timeProblem(message)
     if (refusal) return void (await reply(`Not run: ${refusal}`))
@@ -53,20 +63,22 @@ export class Dispatcher {
 
     // Without a prototype, an absent argument named `constructor` is undefined like any other.
     const values = Object.setPrototypeOf(Object.fromEntries(invocation.args), null) as never
-    let answer
+    let answer: unknown
     try {
       answer = await command.run(values, { ...request, reply, signal: this.signal })
     } catch (error) {
       report(`${what} failed.`, error)
       answer = `/${command.name} failed. The cause is in the bot's log.`
     }
-    if (typeof answer === 'string' && answer !== '') await reply(answer)
+    // A handler that ends in `return reply(…)` gives that call's receipt, which is no second reply.
+    const isReceipt = hasReplied && typeof answer === 'boolean'
+    if ((answer ?? '') !== '' && !isReceipt) await reply(answer)
   }
 
   #timeProblem({ created_at }: Message): string | undefined {
     const age = nowSeconds() - created_at
     const minutes = counted(Math.ceil(Math.abs(age) / 60), 'minute')
-    if (age > this.settings.maxAgeSeconds)
+    if (age > this.setup.maxAgeSeconds)
       return `this was sent ${minutes} before it reached the bot. Send it again if you still want it.`
     return age < -PUBLISH_WINDOW_SECONDS ? `this is dated ${minutes} ahead. Check both clocks.` : undefined
   }
@@ -77,6 +89,6 @@ export class Dispatcher {
     this.#minute = minute
     const used = (this.#used.get(sender) ?? 0) + 1
     this.#used.set(sender, used)
-    return sender === this.settings.owner || used <= MOST_COMMANDS_A_MINUTE
+    return sender === this.setup.owner || used <= MOST_COMMANDS_A_MINUTE
   }
 }

@@ -7,20 +7,20 @@ import type { RelayConnection } from '../../shared/node/relay/connection'
 import { tagValue, type Filter, type NostrEvent } from '../../shared/protocol/events/event'
 import { RelayError } from '../../shared/node/relay/relay-error'
 import { verifyEvent } from '../../shared/protocol/events/signatures'
-import type { Settings } from './settings'
+import type { BotSetup } from './setup'
 
 const MOST_REMEMBERED_EVENTS = 50_000
 
 /** Turns what relays send into checked messages. */
 export class Listener {
-  /** Spares unwrapping the same event on each relay and reconnection. The ledger is what stops a second run. */
+  /** Spares unwrapping the same event on each relay and reconnection. The claims are what stop a second run. */
   readonly #seen = new Set<string>()
 
-  constructor(readonly settings: Settings) {}
+  constructor(readonly setup: BotSetup) {}
 
   /** Resolves with the stored messages. Later ones go to `onMessage`. */
   async listen(connection: RelayConnection, since: number, onMessage: (message: Message) => void): Promise<Message[]> {
-    const { identity, knownSenders, channels, report } = this.settings
+    const { identity, knownSenders, channels, report } = this.setup
     let stored: Map<string, NostrEvent> | undefined = new Map()
     const onEvent = (event: NostrEvent): void => {
       if (event.kind !== GIFT_WRAP_KIND && !event.content.startsWith('/')) return
@@ -29,31 +29,31 @@ export class Listener {
       else this.#open(event).forEach(onMessage)
     }
     // A relay may refuse one transport and still carry the others.
-    const tryFollowing = (filter: Filter, listener = onEvent): Promise<unknown> =>
+    const tryListening = (filter: Filter, listener = onEvent): Promise<unknown> =>
       follow(connection, { since, ...filter }, listener).catch((error: unknown) => {
         if (!(error instanceof RelayError) || error.fault !== 'refused') throw error
         if (listener === onEvent)
           report(`${connection.options.url} will not send kind ${filter.kinds}. ${error.message}`)
       })
 
-    const followed = new Set<string>()
+    const joined = new Set<string>()
     async function join(ids: string[]): Promise<void> {
-      const fresh = [...new Set(ids)].filter((id) => !followed.has(id))
-      for (const id of fresh) followed.add(id)
+      const fresh = [...new Set(ids)].filter((id) => !joined.has(id))
+      for (const id of fresh) joined.add(id)
       for (const some of chunks(fresh, CHANNELS_PER_REQUEST))
-        await tryFollowing({ kinds: [CHANNEL_MESSAGE_KIND], '#h': some })
+        await tryListening({ kinds: [CHANNEL_MESSAGE_KIND], '#h': some })
     }
     const joinMemberships = async (): Promise<void> => join(await channelIdsOf(connection, identity.pubkey))
     const onAdded = (event: NostrEvent): void => {
-      if (stored || followed.has(tagValue(event, 'h') ?? '')) return
+      if (stored || joined.has(tagValue(event, 'h') ?? '')) return
       joinMemberships().catch((error: RelayError) => connection.close(error))
     }
 
     const toMe = { '#p': [identity.pubkey] }
-    await tryFollowing({ kinds: [GIFT_WRAP_KIND], ...toMe, since: since - BACKDATING_SECONDS })
-    await tryFollowing({ kinds: [NOTE_KIND, CHANNEL_MESSAGE_KIND], ...toMe })
-    if (knownSenders.length > 0) await tryFollowing({ kinds: [NOTE_KIND], authors: knownSenders })
-    await tryFollowing({ kinds: [MEMBER_ADDED_KIND], ...toMe }, onAdded)
+    await tryListening({ kinds: [GIFT_WRAP_KIND], ...toMe, since: since - BACKDATING_SECONDS })
+    await tryListening({ kinds: [NOTE_KIND, CHANNEL_MESSAGE_KIND], ...toMe })
+    if (knownSenders.length > 0) await tryListening({ kinds: [NOTE_KIND], authors: knownSenders })
+    await tryListening({ kinds: [MEMBER_ADDED_KIND], ...toMe }, onAdded)
     await join(channels)
     await joinMemberships()
     const events = [...stored.values()]
@@ -65,7 +65,7 @@ export class Listener {
     if (this.#seen.size >= MOST_REMEMBERED_EVENTS) this.#seen.clear()
     this.#seen.add(event.id)
     if (event.kind !== GIFT_WRAP_KIND) return [event]
-    const message = unwrap(event, this.settings.identity)
+    const message = unwrap(event, this.setup.identity)
     return message.ok ? [message.value] : []
   }
 }

@@ -5,7 +5,7 @@ import { NOTE_KIND, noteReplyTags, othersIn, type Message } from '../../shared/p
 import { askEach, describeFailures, promptly, publishSigned, publishWrapped } from '../../shared/node/chat/relays'
 import type { Answers, Reach } from '../../shared/node/chat/relays'
 import { backoffMs, pause } from '../../shared/protocol/base/time'
-import type { Settings } from './settings'
+import type { BotSetup } from './setup'
 
 /** Each member costs a wrap, so in a larger room only the sender is answered. */
 const LARGEST_ROOM = 10
@@ -16,14 +16,14 @@ export class Replies {
   #lastAtMs = 0
 
   constructor(
-    readonly settings: Settings,
+    readonly setup: BotSetup,
     readonly reach: Reach,
     readonly signal: AbortSignal,
   ) {}
 
   /** `via` is the relay on which the parent arrived. */
   async send(parent: Message, via: string, content: string): Promise<boolean> {
-    const { identity, relays, report } = this.settings
+    const { identity, relays, report } = this.setup
     const { kind } = parent
     const others = othersIn(parent, identity.pubkey)
     const room = others.length > LARGEST_ROOM ? [parent.pubkey] : others.filter(canEncryptTo)
@@ -50,7 +50,7 @@ export class Replies {
       const { answers, failures } = await attempt()
       if (answers.size > 0) return true
       if (tries === MOST_TRIES || this.signal.aborted || failures.every(({ error }) => error.fault === 'refused')) {
-        this.settings.report(`A reply was not sent. ${describeFailures(failures)}`)
+        this.setup.report(`A reply was not sent. ${describeFailures(failures)}`)
         return false
       }
       await pause(backoffMs(tries - 1), this.signal)
@@ -59,7 +59,7 @@ export class Replies {
 
   /** Buzz stores no inbox lists, so a sender who has none that works is answered on the relay that they wrote to. */
   async #sendDirect(reply: Message, recipient: string, via: string): Promise<Answers<unknown>> {
-    const { identity, indexers } = this.settings
+    const { identity, indexers } = this.setup
     const publish = (url: string): Promise<unknown> =>
       this.reach(url, (connection) => publishWrapped(connection, reply, identity, recipient))
     const inbox = (await this.#inboxOf(recipient, [via])) ?? (await this.#inboxOf(recipient, indexers)) ?? []
@@ -72,6 +72,6 @@ export class Replies {
       promptly(this.reach(url, (connection) => fetchByAuthors(connection, [INBOX_RELAYS_KIND], [pubkey]))),
     )
     const list = newestValid([...answers.values()].flat(), INBOX_RELAYS_KIND, pubkey)
-    return list && inboxRelaysOf(list, this.settings.relays).usable
+    return list && inboxRelaysOf(list, this.setup.relays).usable
   }
 }

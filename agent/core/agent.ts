@@ -1,25 +1,20 @@
-import { DRAFT_KIND } from '../../shared/protocol/drafts/envelope'
-import { FIELDS, type Action, type Field } from '../../shared/protocol/drafts/fields'
-import type { DraftPayload } from '../../shared/protocol/drafts/payloads'
-import { DELETION_KIND } from '../../shared/protocol/events/event'
-import { signEvent } from '../../shared/protocol/events/signatures'
-import { backoffMs, pause } from '../../shared/protocol/base/time'
-import { approvedSettings } from './approved'
-import { AgentError, explained } from './errors'
-import { defaultStateDir, Journal } from './journal'
-import { Link } from './link'
-import { readIdentity, readRelayUrl, type AgentOptions } from './options'
-import { canonicalUuid, readUuid } from './proposal'
-import { propose } from './propose'
-import { Records, type Served } from './records'
-import type { Abortable, ConfigurationOptions, CreateRequest, Draft, DraftRef, ListOptions } from './types'
-import type { ProposeOptions, Settings, UpdateRequest } from './types'
-
-export const UNKNOWN_REQUEST = 'unknown request_id'
+import { FIELDS } from '../../shared/protocol/drafts/fields'
+import { REPORT_LIMITS } from '../../shared/protocol/control/report'
+import { defaultStateDir } from '../state/disk'
+import { Activity } from './activity'
+import { hexOf, readCredentials, readRelayUrl, requireOwner, type AgentOptions, type Credentials } from './credentials'
+import { LiveFeed } from './live-feed'
+import { Memory } from './memory'
+import { Proposer } from './proposer'
+import { RelayClient } from './relay-client'
+import { Reporter } from './reporter'
+import { RevocationGuard } from './revocation'
+import { SignedReader } from './signed'
+import { Sync } from './sync'
+import type * as T from './types'
+import { Verdicts } from './verdicts'
 
 export type DraftingOptions = AgentOptions & {
-  /** The journal's folder, or `false` for none. Defaults to `COUNTERSIGN_STATE_DIR`, then `~/.local/state/countersign`. */
-  stateDir?: string | false
   /** For each attempt at a request. The default is 30 s. */
   timeoutMs?: number
   /** For each attempt to connect. The default is 15 s. */
@@ -28,169 +23,164 @@ export type DraftingOptions = AgentOptions & {
   onWarning?: (message: string) => void
 }
 
-const rethrow = (error: unknown): never => {
-  throw explained(error)
+/** Hundreds of waits may meet the same trouble, again and again. */
+function withoutRepeats(warn: (message: string) => void): (message: string) => void {
+  let last: string | undefined
+  return (message) => {
+    if (message !== last) warn((last = message))
+  }
 }
 
-/** One key's drafts on one relay. It holds a connection only while it waits or watches, so it needs no closing. */
+/** One key on one relay. It holds a connection only while it waits or watches, so it needs no closing. */
 export class Agent {
-  /** In hex, as is `owner`, which comes from the auth tag. */
+  /** In hex, as is `owner`. */
   readonly pubkey: string
   readonly owner?: string
-  readonly #link: Link
-  readonly #records: Records
-  readonly #warn: (message: string) => void
+  readonly relay: string
+  /** The name under which it joined on this computer. */
+  readonly name?: string
+  /** Absent when it keeps no journal. */
+  readonly stateDir?: string
+  readonly #credentials: Credentials
+  readonly #activity: Activity
+  readonly #reporter: Reporter
+  readonly #reader: SignedReader
+  readonly #verdicts: Verdicts
+  readonly #proposer: Proposer
+  readonly #rethrow: (error: unknown) => never
   #lastProposal: Promise<unknown> = Promise.resolve()
 
   constructor(options: DraftingOptions = {}) {
-    const credentials = readIdentity(options)
-    const { stateDir = defaultStateDir(), timeoutMs, connectTimeoutMs = 15_000, onWarning } = options
-    this.pubkey = credentials.identity.pubkey
-    this.owner = credentials.owner
-    let lastWarning: string | undefined
-    this.#warn = (message) => {
-      if (message !== lastWarning) (onWarning ?? process.emitWarning)((lastWarning = message))
-    }
-    this.#link = new Link({ ...credentials, url: readRelayUrl(options.relay), timeoutMs, connectTimeoutMs })
-    const journal = stateDir && this.owner ? new Journal(stateDir, this.pubkey, this.#warn) : undefined
-    this.#records = new Records(this.#link, journal)
+    const { stateDir = defaultStateDir(), timeoutMs, connectTimeoutMs = 15_000 } = options
+    const warn = withoutRepeats(options.onWarning ?? process.emitWarning)
+    const credentials = (this.#credentials = readCredentials(options, warn))
+    const { identity, authTag, owner, joined } = credentials
+    this.pubkey = identity.pubkey
+    this.owner = owner
+    this.relay = readRelayUrl(options.relay, credentials)
+    this.name = joined?.name
+    this.stateDir = stateDir || undefined
+
+    const memory = new Memory(credentials, this.stateDir, warn)
+    const client = new RelayClient({ url: this.relay, signer: memory.signer, authTag, timeoutMs, connectTimeoutMs })
+    const activity = (this.#activity = new Activity(credentials, this.stateDir))
+    const reporter = (this.#reporter = new Reporter(client, activity, memory.signer))
+    const guard = new RevocationGuard(memory, activity, this.relay)
+    const sync = new Sync(client, memory, owner)
+    const feed = new LiveFeed(sync, warn)
+    this.#reader = new SignedReader({ sync, feed, activity, reporter, guard }, warn)
+    this.#verdicts = new Verdicts({ sync, feed, activity, reporter, guard }, warn)
+    this.#proposer = new Proposer({ credentials, sync, feed, activity, guard })
+    this.#rethrow = guard.rethrow
   }
 
-  /** Asks to be taken on under this name and prompt. It resolves once the relay has the draft, which is no approval. */
-  proposeCreate(request: CreateRequest, options: ProposeOptions = {}): Promise<Draft> {
-    return this.#proposeInTurn('create', request, options)
+  /**
+   * Asks for a change to this agent. It resolves once the relay has the draft, which is no approval. If the owner has
+   * already approved all of it, nothing is sent, and it gives nothing.
+   */
+  propose(change: T.Change, options: T.ProposeOptions = {}): Promise<T.Draft | undefined> {
+    return this.#inTurn(() => this.#proposer.own(change, options))
+  }
+
+  /** Asks for a change to one of this agent's files. Nothing on disk is read or written. */
+  proposeFile(change: T.FileChange, options: T.ProposeOptions = {}): Promise<T.Draft> {
+    return this.#inTurn(() => this.#proposer.file(change, options))
+  }
+
+  /** Asks to be taken on under this name and prompt or, from an agent that has another name, for a new agent. */
+  proposeCreate(request: T.CreateRequest, options: T.ProposeOptions = {}): Promise<T.Draft> {
+    return this.#inTurn(() => this.#proposer.fields('create', request, options))
   }
 
   /** Asks for a change to the agent named `agentName`. */
-  proposeUpdate(request: UpdateRequest, options: ProposeOptions = {}): Promise<Draft> {
-    return this.#proposeInTurn('update', request, options)
+  proposeUpdate(request: T.UpdateRequest, options: T.ProposeOptions = {}): Promise<T.Draft> {
+    return this.#inTurn(() => this.#proposer.fields('update', request, options))
   }
 
   /** Newest first. With the owner's key, the drafts of all their agents. */
-  async listDrafts({ channelId, pendingOnly, limit = Infinity, signal }: ListOptions = {}): Promise<Draft[]> {
-    const channel = channelId === undefined ? undefined : readUuid(channelId, 'channel')
-    const isSought = (payload: DraftPayload): boolean => !channel || canonicalUuid(payload.channelId) === channel
-    const records = this.#records
-    // The newest pages may be enough for a plain listing, but a pending draft can lie behind any number of others.
-    const isEnough = (served: Served): boolean =>
-      !pendingOnly && [...served].filter((id) => records.ledger.draft(id, isSought)).length >= limit
-    const served = await records.readDrafts(isEnough, signal).catch(rethrow)
-    const entries = [...records.ledger.drafts(isSought)].slice(0, pendingOnly ? Infinity : limit)
-    const drafts = await records.describe(entries, served, signal).catch(rethrow)
-    return drafts.filter(({ status }) => !pendingOnly || status === 'pending').slice(0, limit)
+  listDrafts(options: T.ListOptions = {}): Promise<T.Draft[]> {
+    return this.#verdicts.list(options).catch(this.#rethrow)
   }
 
   /** What has become of a draft so far. */
-  status(draft: DraftRef, { signal }: Abortable = {}): Promise<Draft> {
-    return this.#status(draft, signal).catch(rethrow)
+  status(draft: T.DraftRef, { signal }: T.Abortable = {}): Promise<T.Draft> {
+    return this.#verdicts.status(draft, signal).catch(this.#rethrow)
   }
 
   /** Resolves once the draft is no longer pending, through any number of lost connections. An abort rejects. */
-  async waitForVerdict(draft: DraftRef, { signal }: Abortable = {}): Promise<Draft> {
-    const first = await this.#statusOnceReachable(draft, signal)
-    if (first.status !== 'pending') return first
-    const { follow } = await import('./socket')
-    const states = follow(this.#link.options, {
-      filters: [this.#records.answersFilter, { kinds: [DELETION_KIND], '#e': [first.eventId] }],
-      onEvent: (raw) => this.#records.ledger.add(raw),
-      read: (_, connected) => this.#status(first, connected),
-      changesAtMs: (first.expiresAt ?? Infinity) * 1000,
-      onProblem: this.#warn,
-      signal,
-    })
-    try {
-      for await (const state of states) if (state.status !== 'pending') return state
-    } catch (error) {
-      rethrow(error)
-    }
-    throw signal?.reason
+  waitForVerdict(draft: T.DraftRef, { signal }: T.Abortable = {}): Promise<T.Draft> {
+    return this.#verdicts.wait(draft, ownSignal(signal)).catch(this.#rethrow)
   }
 
   /** Takes a pending draft back, and gives its state: a draft that was answered first stays `resolved`. */
-  async withdraw(draft: DraftRef, { signal }: Abortable = {}): Promise<Draft> {
-    const before = await this.status(draft, { signal })
-    if (before.status !== 'pending') return before
-    const tags = [
-      ['e', before.eventId],
-      ['k', String(DRAFT_KIND)],
-    ]
-    const deletion = signEvent({ kind: DELETION_KIND, tags }, this.#link.options.identity)
-    try {
-      await this.#link.publish(deletion, signal)
-      this.#records.keep([deletion])
-    } catch (error) {
-      // The relay refuses if the owner's answer, or another withdrawal, came in between.
-      const after = await this.status(before, { signal })
-      return after.status === 'pending' ? rethrow(error) : after
-    }
-    return this.status(before, { signal })
+  withdraw(draft: T.DraftRef, { signal }: T.Abortable = {}): Promise<T.Draft> {
+    return this.#verdicts.withdraw(draft, signal).catch(this.#rethrow)
   }
 
-  /** What the owner has approved for this key. A field that no accepted draft has set is absent. */
-  configuration({ fields = FIELDS, signal }: ConfigurationOptions = {}): Promise<Settings> {
-    return this.#configuration(fields, true, signal).catch(rethrow)
+  /** All that the owner has signed for this key: its fields and its files. */
+  async signed(options: T.SignedOptions = {}): Promise<T.Signed> {
+    requireOwner(this.#credentials)
+    return this.#reader.read(options).catch(this.#rethrow)
+  }
+
+  /** Yields all that is signed, now and after each change, until the signal aborts or the loop is left. */
+  async *watchSigned(options: T.WatchOptions = {}): AsyncGenerator<T.Signed, void> {
+    requireOwner(this.#credentials)
+    try {
+      yield* this.#reader.watch(options)
+    } catch (error) {
+      this.#rethrow(error)
+    }
+  }
+
+  /** The fields that the owner has approved for this key. One that no acceptance has set is absent. */
+  async configuration({ fields = FIELDS, ...options }: T.ConfigurationOptions = {}): Promise<T.Settings> {
+    return this.#reader.narrowed(await this.signed(options), fields)
   }
 
   /** Yields the configuration now and after each change, until the signal aborts or the loop is left. */
-  async *watchConfiguration({ fields = FIELDS, signal }: ConfigurationOptions = {}): AsyncGenerator<Settings, void> {
-    this.#requireOwner()
-    const { follow } = await import('./socket')
-    const configurations = follow(this.#link.options, {
-      filters: [this.#records.answersFilter],
-      onEvent: (raw) => this.#records.ledger.add(raw),
-      read: (isAfterGap, connected) => this.#configuration(fields, isAfterGap, connected),
-      onProblem: this.#warn,
-      signal,
-    })
+  async *watchConfiguration(watching: T.WatchConfigurationOptions = {}): AsyncGenerator<T.Settings, void> {
     let last: string | undefined
-    try {
-      for await (const configuration of configurations) {
-        const text = JSON.stringify(configuration)
-        if (text !== last) yield configuration
-        last = text
-      }
-    } catch (error) {
-      rethrow(error)
+    for await (const signed of this.watchSigned(watching)) {
+      const configuration = this.#reader.narrowed(signed, watching.fields ?? FIELDS)
+      const text = JSON.stringify(configuration)
+      if (text !== last) yield configuration
+      last = text
     }
   }
 
-  /** One at a time, so that each sees the drafts before it. */
-  #proposeInTurn(action: Action, request: object, options: ProposeOptions): Promise<Draft> {
-    const proposal = this.#lastProposal.then(() =>
-      propose(this.#records, this.#requireOwner(), action, request, options),
-    )
+  /** Tells the owner which watched files cannot be sent for review. The list replaces the one before. */
+  setSkippedFiles(files: readonly T.SkippedFile[]): void {
+    const some = files.slice(0, REPORT_LIMITS.skipped)
+    const skipped = some.map(({ path, size, reason }) => ({ path, bytes: size, cause: reason }))
+    this.#activity.update(({ report }) => (report.skipped = skipped))
+    this.#reporter.reportSoon()
+  }
+
+  /** Reports now, and fails if the relay does not take it. Reading the settings reports by itself, and never fails. */
+  report({ signal }: T.Abortable = {}): Promise<void> {
+    return this.#reporter.report({ signal }).catch(this.#rethrow)
+  }
+
+  /** Fails, with the cause, unless the relay lets this key read and wait, and the key is not revoked. It writes nothing. */
+  checkConnection({ signal }: T.Abortable = {}): Promise<void> {
+    return this.#reader.checkConnection(signal).catch(this.#rethrow)
+  }
+
+  /** For a program that acts as this agent. They include its secret key. */
+  variables(): Record<'BUZZ_RELAY_URL' | 'BUZZ_PRIVATE_KEY' | 'BUZZ_AUTH_TAG', string> {
+    const { identity, authTag } = this.#credentials
+    const tag = authTag ? JSON.stringify(authTag) : ''
+    return { BUZZ_RELAY_URL: this.relay, BUZZ_PRIVATE_KEY: hexOf(identity.secretKey), BUZZ_AUTH_TAG: tag }
+  }
+
+  /** One proposal at a time, so that each sees the drafts before it. */
+  #inTurn<Outcome>(propose: () => Promise<Outcome>): Promise<Outcome> {
+    const proposal = this.#lastProposal.then(propose)
     this.#lastProposal = proposal.catch(() => undefined)
-    return proposal.catch(rethrow)
-  }
-
-  async #statusOnceReachable(draft: DraftRef, signal?: AbortSignal): Promise<Draft> {
-    for (let failures = 0; ; failures++) {
-      try {
-        return await this.status(draft, { signal })
-      } catch (error) {
-        if (!(error instanceof AgentError) || !error.retryable) throw error
-        this.#warn(`${error.message} Trying again.`)
-        await pause(backoffMs(failures), signal)
-      }
-    }
-  }
-
-  #requireOwner(): string {
-    if (this.owner) return this.owner
-    const fix = 'The owner makes one under "Add agent" in the console, from this public key'
-    throw new AgentError('auth_error', `agent draft requests require BUZZ_AUTH_TAG. ${fix}: ${this.pubkey}`)
-  }
-
-  async #configuration(fields: readonly Field[], fromRelay: boolean, signal?: AbortSignal): Promise<Settings> {
-    const answers = await this.#records.readAnswers(this.#requireOwner(), fromRelay, signal)
-    return approvedSettings(this.#records.ledger, answers, fields)
-  }
-
-  async #status(ref: DraftRef, signal?: AbortSignal): Promise<Draft> {
-    const records = this.#records
-    const [entry, served] = await records.find(ref, signal)
-    const [draft] = await records.describe(entry ? [entry] : [], served, signal)
-    if (!draft) throw new AgentError('user_error', UNKNOWN_REQUEST)
-    return draft
+    return proposal.catch(this.#rethrow)
   }
 }
+
+/** Node warns of a leak when more than ten listen to one signal, and hundreds of waits may be given the same. */
+const ownSignal = (signal?: AbortSignal): AbortSignal | undefined => signal && AbortSignal.any([signal])

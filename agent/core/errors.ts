@@ -1,7 +1,7 @@
 import { RelayError } from '../../shared/node/relay/relay-error'
 import type { Result } from '../../shared/protocol/base/result'
 
-/** Buzz's categories, and `incomplete_history` for an accepted draft that can no longer be read. */
+/** Buzz's categories, `incomplete_history` for an accepted draft that can no longer be read, and `revoked`. */
 export type AgentErrorCode =
   | 'user_error'
   | 'key_error'
@@ -10,6 +10,7 @@ export type AgentErrorCode =
   | 'network_error'
   | 'delivery_unknown'
   | 'incomplete_history'
+  | 'revoked'
 
 /** The message names the cause and the fix, and never holds a key or a prompt. */
 export class AgentError extends Error {
@@ -30,6 +31,17 @@ export function valueOr<T>(result: Result<T>, code: AgentErrorCode, context: str
   return result.value
 }
 
+export const UNKNOWN_REQUEST = 'unknown request_id'
+
+export const revokedError = (witness: string): AgentError =>
+  new AgentError('revoked', `${witness} has revoked this agent's key. Ask the owner for a new invite.`)
+
+/** Countersign's relay words its refusal so. A certificate or a token can be revoked too, in another relay's words. */
+export const saysRevoked = (error: unknown): boolean =>
+  error instanceof RelayError && /\brevoked\b/.test(error.reply) && /\b(owner|key)\b/.test(error.reply)
+
+export const revokedByRelay = (): AgentError => revokedError('The relay says that the owner')
+
 const ADVICE: [reply: string, code: AgentErrorCode, advice: string][] = [
   [
     'not authorized for this agent owner',
@@ -47,6 +59,7 @@ const ADVICE: [reply: string, code: AgentErrorCode, advice: string][] = [
 /** Leaves anything but a relay's fault as it is. */
 export function explained(error: unknown): unknown {
   if (!(error instanceof RelayError)) return error
+  if (saysRevoked(error)) return revokedByRelay()
   const [, code, advice] = ADVICE.find(([reply]) => error.reply.includes(reply)) ?? []
   if (code) return new AgentError(code, `The relay refused: ${error.reply}. ${advice}`)
   switch (error.fault) {
@@ -66,4 +79,10 @@ export function explained(error: unknown): unknown {
     default:
       return new AgentError('network_error', error.message, error.fault !== 'certificate')
   }
+}
+
+/** The relay is away or busy, and has not refused anything. */
+export function isOutage(error: unknown): boolean {
+  const problem = explained(error)
+  return problem instanceof AgentError && (problem.retryable || problem.code === 'network_error')
 }

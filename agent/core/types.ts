@@ -1,16 +1,42 @@
-import type { Action, DraftRequest, Field, RESPOND_TO, Verdict } from '../../shared/protocol/drafts/fields'
+import type { Field, FieldValues, RESPOND_TO, Verdict } from '../../shared/protocol/drafts/fields'
 import type { DraftState } from '../../shared/protocol/drafts/lifecycle'
+import type { Comment } from '../../shared/protocol/drafts/payloads'
+import type { Action } from '../../shared/protocol/drafts/request'
 
 export type Settings = Partial<Record<Exclude<Field, 'respondTo'>, string>> & {
   respondTo?: (typeof RESPOND_TO)[number]
 }
-export type CreateRequest = { displayName: string; systemPrompt: string }
-export type UpdateRequest = Settings & { agentName: string }
+
+type Explained = {
+  /** Shown to the owner beside the change. */
+  why?: string
+}
+
+export type Change = Settings & Explained
+export type CreateRequest = { displayName: string; systemPrompt: string } & Explained
+export type UpdateRequest = Change & { agentName: string }
+
+export type FileChange = Explained & {
+  path: string
+  /** The whole text, byte for byte. Null deletes the file. */
+  content: string | null
+  /** The text that the edit started from, or null for no file. The default is the signed version. */
+  base?: string | null
+  /** The edit was taken back out of the file until the owner decides. */
+  held?: boolean
+  /** As in `ProposeOptions`. */
+  requestId?: string
+}
+
+/** Fields for the actions `create` and `update`; `path` and `content` for `file`. */
+export type DraftRequest = FieldValues & { agentName?: string; path?: string; content?: string | null }
 
 export type Resolution = {
   eventId: string
   status: Verdict
   reason?: string
+  /** The owner's remarks on single lines. */
+  comments?: Comment[]
   /** When the owner signed it, in Unix seconds. */
   createdAt: number
   /** The agent that an acceptance changes, which need not be the sender. */
@@ -31,6 +57,8 @@ export type Draft = {
   createdAt: number
   expiresAt?: number
   request: DraftRequest
+  why?: string
+  held?: boolean
   /** `missing` is a draft that was sent from here, is unanswered, and is no longer on the relay. */
   status: DraftState | 'missing'
   /** Present when the status is `resolved`. */
@@ -39,6 +67,30 @@ export type Draft = {
 
 /** A draft that a call returned, or a `requestId`, which names the newest draft that has it. */
 export type DraftRef = string | Pick<Draft, 'eventId'>
+
+export type SignedValue<Value> = {
+  value: Value
+  /** The `eventId` of the draft that was accepted. A change that the owner made has an id of its own. */
+  acceptanceId: string
+  /** Higher for a later acceptance. */
+  order: number
+}
+
+/** All that the owner has signed for one agent. */
+export type Signed = {
+  /** The values of `fields`. */
+  settings: Settings
+  fields: Partial<Record<Field, SignedValue<string>>>
+  /** By path. A null value is a file that was deleted. */
+  files: Record<string, SignedValue<string | null>>
+  /** `journal` when no relay was asked, or none answered: the owner may have signed something since. */
+  source: 'relay' | 'journal'
+  /** False when an accepted draft cannot be read. The fields that it may have set are then left out. */
+  isComplete: boolean
+}
+
+/** A watched file that cannot be sent for review. `size` is in bytes. */
+export type SkippedFile = { path: string; size: number; reason: 'too-large' | 'binary' }
 
 export type Abortable = { signal?: AbortSignal }
 
@@ -53,7 +105,17 @@ export type ProposeOptions = Abortable & {
 
 export type ListOptions = Abortable & { channelId?: string; pendingOnly?: boolean; limit?: number }
 
-export type ConfigurationOptions = Abortable & {
+export type SignedOptions = Abortable & {
+  /** `true` reads the journal alone. `'fallback'` does so when the relay gives no answer within a few seconds. */
+  offline?: boolean | 'fallback'
+}
+
+export type WatchOptions = Abortable & { offline?: 'fallback' }
+
+type Narrowed = {
   /** Reads only these fields. */
   fields?: readonly Field[]
 }
+
+export type ConfigurationOptions = SignedOptions & Narrowed
+export type WatchConfigurationOptions = WatchOptions & Narrowed

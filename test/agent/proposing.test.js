@@ -33,7 +33,7 @@ test('an invalid or oversize draft is refused before anything is sent, with the 
   const sdk = restart({ relay: await inFrontOf(relay, ({ forward }) => (requests++, forward())) })
   const cases = [
     [{ systemPrompt: 'x'.repeat(20_001) }, {}, 'systemPrompt has 20,001 characters, and the limit is 20,000'],
-    [{ systemPrompt: '🌳'.repeat(17_000) }, {}, /systemPrompt makes the payload 68,\d+ bytes, and the limit is 65,408/],
+    [{ systemPrompt: '🌳'.repeat(17_000) }, {}, /its text makes the payload 68,\d+ bytes, and the limit is 65,408/],
     [{ model: ' ' }, {}, 'model is blank'],
     [{ respondTo: 'allowlist' }, {}, 'respondTo must be'],
     [{ model: 'large', prompt: 'x' }, {}, 'cannot set prompt'],
@@ -104,7 +104,7 @@ test('a refusal says what to do about it', async () => {
   const ahead = await answering({
     status: 401,
     headers: { date: new Date(Date.now() + 600_000).toUTCString() },
-    body: '{}',
+    body: '{"error":"NIP-98: verification failed"}',
   })
   await expect(ahead.proposeUpdate(model('large'))).rejects.toThrow('clock is 10 minutes behind')
 })

@@ -2,7 +2,7 @@ import { readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { command } from '../../agent/bot'
-import { Ledger } from '../../agent/bot/ledger'
+import { CommandClaims } from '../../agent/bot/claims'
 import { unwrap, wrap } from '../../shared/protocol/chat/gift-wrap'
 import { compose, parentOf } from '../../shared/protocol/chat/messages'
 import { parseManifest } from '../../shared/protocol/commands'
@@ -48,7 +48,7 @@ async function scene(start = startTestRelay) {
 const texts = (messages) => messages.map(({ content }) => content)
 function rememberingSince(agent, since) {
   const stateFolder = temporaryFolder()
-  const { folder } = new Ledger(join(stateFolder, agent.pubkey))
+  const { folder } = new CommandClaims(join(stateFolder, agent.pubkey))
   writeFileSync(join(folder, 'state.json'), JSON.stringify({ format: 1, since }))
   return stateFolder
 }
@@ -243,10 +243,10 @@ test('old records are pruned, and their commands still count as taken', () => {
   const folder = join(rememberingSince(agent, 0), agent.pubkey)
   const old = { id: 'a'.repeat(64), created_at: nowSeconds() - 200_000 }
   writeFileSync(join(folder, `${old.created_at}-${old.id}`), '')
-  expect(new Ledger(folder).claim(old)).toBe(false)
+  expect(new CommandClaims(folder).claim(old)).toBe(false)
   expect(readdirSync(folder)).toEqual(['state.json'])
   writeFileSync(join(folder, 'state.json'), '{"format":2}')
-  expect(() => new Ledger(folder)).toThrow('newer Countersign')
+  expect(() => new CommandClaims(folder)).toThrow('newer Countersign')
 })
 
 test('a bot goes on answering after its relay restarts', async () => {

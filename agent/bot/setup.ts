@@ -6,9 +6,9 @@ import { parseRelayUrl } from '../../shared/protocol/events/relay-url'
 import type { Identity } from '../../shared/protocol/events/signatures'
 import type { Result } from '../../shared/protocol/base/result'
 import { AgentError, valueOr } from '../core/errors'
-import { readIdentity, readRelayUrl, type AgentOptions } from '../core/options'
+import { readCredentials, readRelayUrl, type AgentOptions } from '../core/credentials'
 import type { BotCommand, BotPolicy, BotRequest } from './command'
-import { defaultStateFolder, REMEMBERED_SECONDS } from './ledger'
+import { defaultStateFolder, REMEMBERED_SECONDS } from './claims'
 
 export type BotOptions = AgentOptions & {
   commands: readonly BotCommand[]
@@ -32,7 +32,7 @@ export type BotOptions = AgentOptions & {
   onError?: (error: Error) => void
 }
 
-export type Settings = {
+export type BotSetup = {
   identity: Identity
   authTag?: Tag
   owner?: string
@@ -57,8 +57,10 @@ const valid = <T>(option: string, result: Result<T>): T => valueOr(result, 'user
 const printError = ({ message, cause }: Error): void => console.error(message, ...(cause === undefined ? [] : [cause]))
 
 /** Throws an `AgentError` that names the option at fault, before anything is sent. */
-export function readSettings(options: BotOptions): Settings {
-  const { identity, authTag, owner: attestedOwner } = readIdentity(options)
+export function readSetup(options: BotOptions): BotSetup {
+  const { maxAgeSeconds = 900, onError = printError } = options
+  const credentials = readCredentials(options, (warning) => onError(new Error(warning)))
+  const { identity, authTag, owner: attestedOwner } = credentials
   const owner = options.owner === undefined ? attestedOwner : valid('owner', parsePublicKey(options.owner))
   const owners = owner ? [owner] : []
   const knownSenders = new Set(owners)
@@ -76,12 +78,11 @@ export function readSettings(options: BotOptions): Settings {
 
   const published = serialiseManifest(options)
   if (!published.ok) throw mistake(`commands: ${published.error}.`)
-  const commands: Settings['commands'] = new Map()
+  const commands: BotSetup['commands'] = new Map()
   for (const command of options.commands) {
     if (typeof command.run !== 'function') throw mistake(`commands: /${command.name} has no run function.`)
     commands.set(command.name, { ...command, permits: compile(command.allow ?? options.allow ?? 'owner') })
   }
-  const { maxAgeSeconds = 900, onError = printError } = options
   if (!(maxAgeSeconds > 0 && maxAgeSeconds <= REMEMBERED_SECONDS))
     throw mistake(`maxAgeSeconds: give a number above 0 and up to ${REMEMBERED_SECONDS}.`)
   const relays = (options.relays ?? []).map((url) => valid('relays', parseRelayUrl(url)))
@@ -90,7 +91,7 @@ export function readSettings(options: BotOptions): Settings {
     identity,
     authTag,
     owner,
-    relays: relays.length > 0 ? [...new Set(relays)] : [readRelayUrl(options.relay)],
+    relays: relays.length > 0 ? [...new Set(relays)] : [readRelayUrl(options.relay, credentials)],
     indexers: (options.indexers ?? []).map((url) => valid('indexers', parseRelayUrl(url))),
     channels: (options.channels ?? []).map((id) => valid('channels', parseChannelId(id))),
     knownSenders: [...knownSenders],

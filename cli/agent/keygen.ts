@@ -1,7 +1,7 @@
 import { nsecEncode } from 'nostr-tools/nip19'
-import { npubOf } from '../shared/protocol/events/keys'
-import { generateIdentity } from '../shared/protocol/events/signatures'
-import { printJson, printText } from './common/output'
+import { npubOf } from '../../shared/protocol/events/keys'
+import { generateIdentity } from '../../shared/protocol/events/signatures'
+import { printJson, printText } from '../common/output'
 
 export function runKeygen({ env }: { env?: boolean }): number {
   const { secretKey, pubkey } = generateIdentity()

@@ -1,30 +1,28 @@
-import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, readdirSync, readFileSync } from 'node:fs'
-import { renameSync, rmSync, writeFileSync } from 'node:fs'
-import { homedir } from 'node:os'
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Message } from '../../shared/protocol/chat/messages'
 import { isRecord, parseJson } from '../../shared/protocol/base/json'
 import { nowSeconds } from '../../shared/protocol/base/time'
+import { flushFolder, hasCode, makePrivateFolder, PRIVATE_FILE, systemStateDir, writeAtomically } from '../state/disk'
 
 const FORMAT = 1
 export const REMEMBERED_SECONDS = 86_400
 const PRUNE_EVERY_SECONDS = 3600
 const ENTRY = /^(\d+)-[0-9a-f]{64}$/
 
-export const defaultStateFolder = (): string =>
-  join(process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state'), 'countersign', 'bots')
+export const defaultStateFolder = (): string => join(systemStateDir(), 'bots')
 
 /**
  * The commands that a bot has taken up, as one empty file each. Creating a file is atomic, so two processes that share
  * the folder cannot both take up the same command. Whatever is dated before `since` counts as taken.
  */
-export class Ledger {
+export class CommandClaims {
   /** True on a first start, and when the folder was lost: then nothing is known of what ran before. */
   readonly isNew: boolean
   readonly #stateFile: string
 
   constructor(readonly folder: string) {
-    mkdirSync(folder, { recursive: true, mode: 0o700 })
+    makePrivateFolder(folder)
     this.#stateFile = join(folder, 'state.json')
     this.isNew = !existsSync(this.#stateFile)
     this.#moveSince(this.isNew ? nowSeconds() : Math.max(this.since, nowSeconds() - REMEMBERED_SECONDS))
@@ -44,34 +42,20 @@ export class Ledger {
     const { since } = this
     if (created_at < since) return false
     try {
-      writeFileSync(join(this.folder, `${created_at}-${id}`), '', { flag: 'wx', mode: 0o600, flush: true })
+      writeFileSync(join(this.folder, `${created_at}-${id}`), '', { flag: 'wx', mode: PRIVATE_FILE, flush: true })
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === 'EEXIST') return false
+      if (hasCode(error, 'EEXIST')) return false
       throw error
     }
-    this.#flushFolder()
+    flushFolder(this.folder)
     const oldest = nowSeconds() - REMEMBERED_SECONDS
     if (oldest - since > PRUNE_EVERY_SECONDS) this.#moveSince(oldest)
     return true
   }
 
   #moveSince(since: number): void {
-    const draft = `${this.#stateFile}.${process.pid}`
-    writeFileSync(draft, JSON.stringify({ format: FORMAT, since }), { mode: 0o600, flush: true })
-    renameSync(draft, this.#stateFile)
-    this.#flushFolder()
+    writeAtomically(this.#stateFile, JSON.stringify({ format: FORMAT, since }))
     for (const name of readdirSync(this.folder))
       if (Number(ENTRY.exec(name)?.[1]) < since) rmSync(join(this.folder, name), { force: true })
-  }
-
-  #flushFolder(): void {
-    // Windows cannot flush a folder.
-    if (process.platform === 'win32') return
-    const handle = openSync(this.folder, 'r')
-    try {
-      fsyncSync(handle)
-    } finally {
-      closeSync(handle)
-    }
   }
 }
