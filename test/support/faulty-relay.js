@@ -24,6 +24,10 @@ export class FaultyRelay {
   canCount = true
   hasBridge = true
   skewSeconds = 0
+  /** Its NIP-11 document, apart from the page limit. */
+  description = { software: 'https://github.com/block/buzz' }
+  /** How many stored events it has sent. */
+  served = 0
   /** The reply to every sign-in, to refuse them. */
   signInRefusal
   /** Gets each frame first. Returning true means that it has dealt with the frame. */
@@ -65,11 +69,15 @@ export class FaultyRelay {
   accept(client) {
     client.subscriptions = new Map()
     this.clients.add(client)
-    client.send('AUTH', randomUUID())
+    this.greet(client)
     return (frame) => {
       this.heard.push(frame)
       if (!this.intercept(frame, client)) this.handle(frame, client)
     }
+  }
+
+  greet(client) {
+    client.send('AUTH', randomUUID())
   }
 
   handle([verb, subject, ...filters], client) {
@@ -89,8 +97,9 @@ export class FaultyRelay {
       return client.send('COUNT', subject, { count: this.events.filter((e) => matchFilter(filters[0], e)).length })
     }
     client.subscriptions.set(subject, filters)
-    for (const event of this.reshape(filters.flatMap((filter) => this.page(filter))))
-      client.send('EVENT', subject, event)
+    const events = this.reshape(filters.flatMap((filter) => this.page(filter)))
+    this.served += events.length
+    for (const event of events) client.send('EVENT', subject, event)
     client.send('EOSE', subject)
   }
 
@@ -116,10 +125,15 @@ export class FaultyRelay {
       body: JSON.stringify(value),
       date: new Date(this.now * 1000).toUTCString(),
     })
-    if (!body) return reply(200, { limitation: { max_limit: this.pageCap } })
+    if (!body)
+      return reply(200, {
+        ...this.description,
+        limitation: { max_limit: this.pageCap, ...this.description.limitation },
+      })
     if (path !== '/query' || !this.hasBridge) return reply(404, { error: 'not found' })
     const [filter] = JSON.parse(body)
-    const isPastCursor = ({ created_at, id }) => created_at < filter.until || id > (filter.before_id ?? '')
+    const isPastCursor = ({ created_at, id }) =>
+      created_at < (filter.until ?? Infinity) || id > (filter.before_id ?? '')
     return reply(200, this.page(filter, this.events.filter(isPastCursor)))
   }
 

@@ -7,6 +7,7 @@ import { startRelay } from '../../relay/index'
 import { EventStore } from '../../relay/store'
 import { RelayConnection } from '../../shared/node/relay/connection'
 import { network } from '../../shared/node/relay/network'
+import { signerOf } from '../../shared/protocol/events/signer'
 
 /**
  * `options` are those of `startRelay`. The relay is removed when the test ends; outside a test, pass
@@ -20,7 +21,8 @@ export async function startTestRelay({ keep = false, ...options } = {}) {
   const port = Number(new URL(url).port)
   const store = new EventStore(dataFolder)
 
-  const connect = (identity) => RelayConnection.open({ url, identity, authTag: identity.authTag, transport: network })
+  const connect = (identity) =>
+    RelayConnection.open({ url, signer: signerOf(identity), authTag: identity.authTag, transport: network })
   async function withConnection(identity, work) {
     const connection = await connect(identity)
     try {
