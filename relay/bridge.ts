@@ -145,7 +145,7 @@ export class Bridge {
       if (response.destroyed) return
       const json = this.hub.store.read(handle)
       if (json === undefined) continue
-      response.write(separator + json)
+      response.write(Buffer.concat([Buffer.from(separator), json]))
       separator = ','
     }
     response.end(']')

@@ -13,7 +13,7 @@ import type { EventStore } from './store'
 
 export const SERVER_FAULT = 'error: internal server error'
 
-export type NewEvent = { event: NostrEvent; json: string; terms: string[] }
+export type NewEvent = { event: NostrEvent; json: Uint8Array; terms: string[] }
 /** The message of an OK: empty or `duplicate:` for an event that is on disk, else the refusal. */
 export type Receipt = Result<string>
 
@@ -84,7 +84,7 @@ export class Hub {
     if (problem) return fail(problem)
     const json = store.add(event, hasQuota ? sender.pubkey : undefined)
     if (json === undefined) return ok('duplicate:')
-    added.push({ event, json, terms: [...termsOf(event)] })
+    added.push({ event, json: Buffer.from(json), terms: [...termsOf(event)] })
     return ok('')
   }
 }

@@ -148,9 +148,12 @@ export class EventStore {
     return this.#database.all<{ seq: number }>(page, ...values, query.limit, query.offset).map(({ seq }) => seq)
   }
 
-  /** Gives nothing if the event was removed since it was found. */
-  read(handle: number): string | undefined {
-    return this.#database.get<{ json: string }>('SELECT json FROM events WHERE seq = ?', handle)?.json
+  /** The event's JSON as bytes, which are sent as they are. Gives nothing if it was removed since it was found. */
+  read(handle: number): Uint8Array | undefined {
+    return this.#database.get<{ json: Uint8Array }>(
+      'SELECT CAST(json AS BLOB) AS json FROM events WHERE seq = ?',
+      handle,
+    )?.json
   }
 
   /** An event that matches several filters counts once. */

@@ -4,6 +4,7 @@ import type { Limits } from './limits'
 
 /** Past this, stored events and further requests wait for the reader. */
 const PAUSE_AT_BYTES = 1_048_576
+const FRAME_END = Buffer.from(']')
 
 export function drained(stream: Writable): Promise<void> {
   return new Promise((resolve) => {
@@ -36,18 +37,19 @@ export class Wire {
     this.#write(JSON.stringify(frame))
   }
 
-  sendEvent(subscription: string, json: string): void {
-    this.#write(`["EVENT",${JSON.stringify(subscription)},${json}]`)
+  sendEvent(subscription: string, json: Uint8Array): void {
+    this.#write(Buffer.concat([Buffer.from(`["EVENT",${JSON.stringify(subscription)},`), json, FRAME_END]))
   }
 
-  #write(text: string): void {
+  #write(text: string | Buffer): void {
     if (!this.isOpen) return
-    // Frames written in one turn of the event loop leave in one system call.
+    // Frames written in one turn of the event loop leave together, or as soon as they fill the stream's buffer.
     if (this.stream.writableCorked === 0) {
       this.stream.cork()
       process.nextTick(() => this.stream.uncork())
     }
-    this.socket.send(text)
+    this.socket.send(text, { binary: false })
+    if (this.stream.writableLength >= this.stream.writableHighWaterMark) this.stream.uncork()
     if (this.socket.bufferedAmount > this.limits.unsentBytes) this.socket.close(1013, 'too far behind: reconnect')
   }
 }

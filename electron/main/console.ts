@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { app, dialog, Menu, powerMonitor } from 'electron'
+import { app, Menu, powerMonitor } from 'electron'
 import type { Screen } from '../../shared/api/session'
 import { historyHandlers } from './handlers/history-handlers'
 import { serve } from './ipc/serve'
@@ -7,13 +7,13 @@ import { declareAppScheme, serveBundle } from './window/app-protocol'
 import { isDemo, openDemo } from './session/demo'
 import { copyDiagnostics } from './desktop/diagnostics'
 import { confineChromium, confineSession } from './window/hardening'
-import { writeProblem } from './files/stored-file'
 import { log, logError, logTo } from './files/log'
 import { wasStartedAtLogin, WINDOWS_APP_ID } from './desktop/login-item'
 import { addContextMenu, setApplicationMenu, type MenuActions } from './desktop/menus'
 import { arrivalText } from './desktop/notification-text'
 import { notify } from './desktop/notifications'
 import { OwnerSession } from './session/owner-session'
+import { claimProfile } from './session/profile-lock'
 import { prepareQuitting } from './session/quitting'
 import { sessionHandlers } from './handlers/session-handlers'
 import { showTray } from './desktop/tray'
@@ -27,8 +27,7 @@ const STILL_LISTENING = {
 export function startConsole(): void {
   const folder = app.getPath('userData')
   confineChromium()
-  // The lock is held in the profile's folder, so profiles run side by side.
-  if (!app.requestSingleInstanceLock()) return leaveWithoutLock(folder)
+  if (!claimProfile()) return
   const window = new MainWindow(folder)
   const session = new OwnerSession(folder, window.drawn, (arrivals) => {
     if (preferences.values.notifications) notifyWhenReady(arrivalText(arrivals), () => go('inbox', arrivals.newestId))
@@ -89,19 +88,6 @@ export function startConsole(): void {
       powerMonitor.on('resume', () => engine.nudge('wake')).on('unlock-screen', () => engine.nudge('wake'))
     })
   })
-}
-
-/** Either another console has this profile, and was just asked to show its window, or the lock cannot be written. */
-function leaveWithoutLock(folder: string): void {
-  const cause = writeProblem(folder)
-  if (!cause) return app.exit(0)
-  const message = `Countersign cannot write to its profile folder, ${folder} (${cause}).`
-  const detail = 'Check that the folder is yours, that it is not read-only, and that the disk has space.'
-  console.error(`${message} ${detail}`)
-  void app
-    .whenReady()
-    .then(() => dialog.showMessageBox({ type: 'error', title: app.name, message, detail }))
-    .finally(() => app.exit(1))
 }
 
 /** A console without a window must not sit there deaf, behind a locked keychain or a stopped engine. */

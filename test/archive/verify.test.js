@@ -4,6 +4,7 @@ import { ARCHIVE_KIND, LINE_LIMIT_BYTES, PART_SIZE, sealEvent, unsealEvent } fro
 import { checkBlock } from '../../shared/node/archive/lines'
 import { verifyArchive } from '../../shared/node/archive/verify'
 import { archiveText } from '../../shared/node/archive/write'
+import { sealNote } from '../../shared/protocol/control/notes'
 import { conversationKey } from '../../shared/protocol/drafts/sealing'
 import { signEvent } from '../../shared/protocol/events/signatures'
 import { newAgent, newOwner } from '../support/people'
@@ -125,6 +126,35 @@ test.each(
   ].map(([name, content, faults]) => ({ name, content, faults })),
 )('$name is named by line and cause', async ({ content, faults }) => {
   expect((await verify(content)).faults).toEqual(faults.map((pattern) => expect.stringMatching(pattern)))
+})
+
+test("the owner's own changes and notes are intact, and another owner's note is not", async () => {
+  const noteBy = (who) => sealNote({ fact: 'revoked', agent: agent.pubkey, order: 1 }, who)
+  const own = [agent.ownChange({ agentName: 'Ada', model: 'small' }), noteBy(owner)]
+  const sealed = sealEvent(noteBy(owner), owner, owner.keyWith(owner.pubkey))
+  expect(await verify(linesOf([...own, sealed]))).toMatchObject({ faults: [], events: 3 })
+  expect((await verify(linesOf([noteBy(newOwner())]))).faults).toEqual([expect.stringMatching(/^2: .* another owner/)])
+})
+
+test('a file of large JSON values is refused after its first line', async () => {
+  const values = '[],'.repeat(1_000_000)
+  for (const line of [`[${values}0]\n`, `{"tags":[${values}0]}\n`]) {
+    let linesRead = 0
+    async function* endless() {
+      for (; ; linesRead++) yield Buffer.from(line)
+    }
+    const causes = []
+    const runner = { capacity: 6, run: async (block) => checkBlock(block) }
+    await verifyArchive(endless(), runner, { onFault: ({ cause }) => causes.push(cause) })
+    expect([linesRead, causes]).toEqual([0, [expect.stringContaining('not a Countersign archive')]])
+  }
+  const { faults } = await verify(short.toSpliced(3, 0, `{"tags":[${values}0]}`))
+  expect(faults).toEqual(['4: the line holds more values than any event'])
+})
+
+test('commas and brackets inside a text are not counted as values', async () => {
+  const profile = signEvent({ kind: 0, content: JSON.stringify({ about: '\\",[{'.repeat(30_000) }) }, agent)
+  expect((await verify(linesOf([profile]))).faults).toEqual([])
 })
 
 test('no rearrangement of lines passes as intact', async () => {

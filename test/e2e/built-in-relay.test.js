@@ -10,13 +10,17 @@ import {
   alertSaying,
   expectUsable,
   filesRevealing,
+  hexOf,
+  PASSPHRASE,
   openSettings,
   section,
   send,
   storedJson,
   topic,
 } from '../shell/helpers.js'
-import { openInbox, until } from '../support/app.js'
+import { oldProfile } from '../shell/old-profile.js'
+import { dial } from '../relay/client.js'
+import { newApp, openInbox, until } from '../support/app.js'
 import { killNow, processesUsing } from '../support/desktop.js'
 import { newAgent, newOwner } from '../support/people.js'
 import { startTestRelay } from '../support/relay.js'
@@ -113,6 +117,57 @@ test('another relay on its port is named, never passes for it, and can be moved 
   await app.button('Move relay').click()
   await app.settled(1)
   expect((await topic(app, 'settings')).builtIn).toMatchObject({ state: 'running', url: spare.url })
+})
+
+test('it admits only its owner and their agents, and follows a replaced key', async () => {
+  const { owner, agent, app, url } = await consoleOnBuiltInRelay()
+  const next = newOwner()
+  const admitted = () =>
+    Promise.all([owner, agent, next, newAgent(next)].map(async (who) => (await (await dial(url)).signIn(who))[0]))
+  expect(await admitted()).toEqual([true, true, false, false])
+  await expect(dial(url, { origin: 'https://page.example' })).rejects.toThrow('403')
+
+  await app.page.evaluate(
+    async ([text, pubkey]) => {
+      await window.countersign.stageKey({ text })
+      void window.countersign.keepStagedKey({ pubkey, passphrase: null })
+    },
+    [hexOf(next), next.pubkey],
+  )
+  await expect.poll(() => admitted().catch(() => 'restarting')).toEqual([false, false, true, true])
+  const newcomer = newAgent(next)
+  await send(url, newcomer, newcomer.create('Ada'))
+  await app.settled(1)
+})
+
+test('after an upgrade the old relay is replaced before the key is unlocked, and its drafts are there', async () => {
+  const { folder, agent } = oldProfile()
+  const app = newApp({ folder })
+  const spare = await startTestRelay()
+  await spare.stop()
+  const rewrite = (name, changes) =>
+    writeFileSync(join(folder, name), JSON.stringify({ ...storedJson(app, name), ...changes }))
+  rewrite('settings.json', { relays: [], builtInPort: spare.port })
+
+  // Stands in for the process of 0.1.0: a relay open to all, which stops on the word in its card.
+  const old = await startTestRelay({ port: spare.port })
+  const { greeting, stopWord } = storedJson(app, 'relay/running.json')
+  const control = createServer((socket) =>
+    socket
+      .on('data', (data) => String(data) === `${stopWord}\n` && old.stop().then(() => socket.destroy()))
+      .write(`${greeting}\n`),
+  )
+  onTestFinished(() => void control.close())
+  await once(control.listen(0, '127.0.0.1'), 'listening')
+  rewrite('relay/running.json', { port: spare.port, controlPort: control.address().port })
+
+  await app.launch()
+  await expect.poll(async () => (await topic(app, 'settings')).builtIn?.state).toBe('running')
+  expect(await (await dial(spare.url)).signIn(newOwner())).toEqual([false, 'restricted: not a relay member'])
+  await send(spare.url, agent, agent.create('Di'))
+  await app.field('Passphrase').fill(PASSPHRASE)
+  await app.button('Unlock').click()
+  await app.settled(2)
 })
 
 test('two profiles run side by side, and a stale record of the relay never leads to another program', async () => {

@@ -1,9 +1,10 @@
-import { execFileSync } from 'node:child_process'
+import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { findRelayProcess, stopRelayProcess } from '../../electron/main/built-in-relay/control'
+import { ROOT } from '../../scripts/project.js'
 import {
   alertSaying,
   clickMenu,
@@ -15,7 +16,15 @@ import {
   startAgain,
   topic,
 } from '../shell/helpers.js'
-import { appEnvironment, newApp, openInbox, scratchFolder, until, watchNotifications } from '../support/app.js'
+import {
+  appEnvironment,
+  electronProgram,
+  newApp,
+  openInbox,
+  scratchFolder,
+  until,
+  watchNotifications,
+} from '../support/app.js'
 import { newAgent, newOwner } from '../support/people.js'
 import { startTestRelay } from '../support/relay.js'
 
@@ -159,6 +168,28 @@ test('start at login brings up the listener and the built-in relay, from any fol
   await send(url, agent, agent.profile('Keeper'))
   await send(url, agent, agent.create('Ada'))
   await until('the notification', () => shown().some(({ body }) => body === 'About Ada'))
+})
+
+test('a profile that cannot be written or made is refused with the cause, and no other opens in its place', async () => {
+  const [readOnly, config] = [scratchFolder(), scratchFolder()]
+  chmodSync(readOnly, 0o500)
+  for (const folder of [readOnly, join(readOnly, 'new')]) {
+    const command = [electronProgram(), ROOT, `--user-data-dir=${folder}`]
+    // Root may write anywhere, unless it gives that up.
+    const [program, ...args] =
+      process.getuid() === 0 ? ['setpriv', '--bounding-set=-dac_override', ...command, '--no-sandbox'] : command
+    const child = spawn(program, args, {
+      env: appEnvironment({ XDG_CONFIG_HOME: config }),
+      stdio: ['ignore', 'ignore', 'pipe'],
+    })
+    onTestFinished(() => void child.kill('SIGKILL'))
+    let printed = ''
+    child.stderr.on('data', (text) => (printed += text))
+    await expect.poll(() => printed).toContain(`cannot write to its profile folder, ${folder} (EACCES)`)
+    child.kill('SIGTERM')
+    expect((await once(child, 'exit'))[0]).not.toBe(0)
+  }
+  expect(existsSync(join(config, 'Countersign/logs'))).toBe(false)
 })
 
 test('closing the window before there is an inbox quits', async () => {

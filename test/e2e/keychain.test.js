@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { readFileSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, rmdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { expect, test } from 'vitest'
@@ -115,6 +115,61 @@ test('with no keychain the key is kept under a passphrase, and never in the clea
   await app.settled(1)
   await app.quit()
   expect(filesRevealing(app, owner, PASSPHRASE)).toEqual([])
+})
+
+const changeStorage = (app, passphrase) =>
+  app.page.evaluate((args) => window.countersign.changeKeyStorage(args), { passphrase })
+
+async function unlock(app) {
+  await app.field('Passphrase').fill(PASSPHRASE)
+  await app.button('Unlock').click()
+  await app.settled(1)
+}
+
+test('the key moves to a passphrase and back, and is never without a place', async () => {
+  const { owner, bus, app } = await profileInKeyring()
+  await app.launch()
+  await app.settled(1)
+  expect((await changeStorage(app, 'short')).error.message).toContain('at least 10')
+  // A folder in the way of the temporary file stands in for a full disk.
+  const obstacle = join(app.folder, `identity.json.${app.electron.process().pid}.tmp`)
+  mkdirSync(obstacle)
+  expect((await changeStorage(app, PASSPHRASE)).error.message).toContain('could not be saved')
+  expect(bus.secrets()).toEqual([hexOf(owner)])
+  rmdirSync(obstacle)
+
+  expect((await changeStorage(app, PASSPHRASE)).ok).toBe(true)
+  expect(bus.secrets()).toEqual([])
+  await app.restart()
+  await unlock(app)
+
+  await bus.stopKeyring()
+  expect((await changeStorage(app, null)).error.keychain).toBe('missing')
+  expect(storedJson(app, 'identity.json').storage).toBe('passphrase')
+  await bus.startKeyring()
+  expect((await changeStorage(app, null)).ok).toBe(true)
+  await app.restart()
+  await app.settled(1)
+  expect(bus.secrets()).toEqual([hexOf(owner)])
+})
+
+test('a copy left in the keychain is named, or removed at the next unlock after a crash', async () => {
+  const { bus, app } = await profileInKeyring()
+  const { account } = storedJson(app, 'identity.json')
+  await app.launch()
+  await app.settled(1)
+  bus.lockKeyring()
+  expect((await changeStorage(app, PASSPHRASE)).ok).toBe(true)
+  await alertSaying(app, `item that ends in ${account.slice(-8)}`).waitFor()
+  await app.quit()
+
+  await bus.unlockKeyring()
+  expect(bus.secrets()).toHaveLength(1)
+  const cutShort = { ...storedJson(app, 'identity.json'), oldAccount: account }
+  writeFileSync(join(app.folder, 'identity.json'), JSON.stringify(cutShort))
+  await app.launch()
+  await unlock(app)
+  await expect.poll(() => bus.secrets()).toEqual([])
 })
 
 test('files from a newer version are refused untouched, and damaged settings cost only the relay list', async () => {

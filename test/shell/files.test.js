@@ -5,7 +5,9 @@ import { nsecEncode } from 'nostr-tools/nip19'
 import { expect, onTestFinished, test } from 'vitest'
 import { log, LOG_LIMIT_BYTES, logError, logTo, recentLogLines } from '../../electron/main/files/log'
 import { Preferences } from '../../electron/main/session/preferences'
-import { newOwner } from '../support/people.js'
+import { readTextFile } from '../../electron/main/files/text-file'
+import { encodeInvite } from '../../shared/protocol/control/invite'
+import { newAgent, newOwner } from '../support/people.js'
 
 function newFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'countersign-files-'))
@@ -70,4 +72,22 @@ test('a key, a line break or the text of an error does not reach the log', () =>
     '[removed] [removed]',
     expect.stringMatching(/^Parsing failed: SyntaxError {2}at test\.js:\d+/),
   ])
+})
+
+test('an invite does not reach the log', () => {
+  logTo(join(newFolder(), 'console.log'))
+  const { secretKey, authTag } = newAgent(newOwner())
+  log(`Could not use ${encodeInvite({ relay: 'wss://relay.example', secretKey, authTag, name: 'Ada' })}.`)
+  expect(recentLogLines(1)[0].slice(25)).toBe('Could not use [removed].')
+})
+
+test('a text file is read as written, and anything else is refused with the cause', async () => {
+  const path = join(newFolder(), 'prompt.md')
+  const read = (content) => (writeFileSync(path, content), readTextFile(path, 100))
+  expect((await read('\ufeffGuard the café.\r\n')).value).toEqual({ name: 'prompt.md', text: 'Guard the café.\r\n' })
+  for (const encoding of ['latin1', 'utf16le'])
+    expect((await read(Buffer.from(encoding === 'latin1' ? 'café' : 'cafe', encoding))).error).toContain('not UTF-8')
+  expect((await read('x'.repeat(101))).error).toContain('101 bytes, and the limit is 100')
+  expect((await readTextFile(newFolder(), 100)).error).toContain('not an ordinary file')
+  expect((await readTextFile(`${path}.gone`, 100)).error).toContain('could not be read')
 })
