@@ -1,6 +1,6 @@
 import { Fragment } from 'react'
 import { FIELD_LABELS } from '../../shared/protocol/drafts/fields'
-import { OUTCOME_LABELS, type HistoryEntry, type RecordedChange } from '../../shared/api/history'
+import { OUTCOME_LABELS, type HistoryEntry, type RecordedChange } from '../../shared/review/history/entry'
 import type { Person } from '../../shared/api/inbox'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'

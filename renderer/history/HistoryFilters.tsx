@@ -1,5 +1,6 @@
 import { useMemo, useRef } from 'react'
-import { OUTCOME_LABELS, OUTCOMES, QUERY_LIMIT } from '../../shared/api/history'
+import { QUERY_LIMIT } from '../../shared/review/history/entry'
+import { OUTCOME_LABELS, OUTCOMES } from '../../shared/review/history/entry'
 import { Button } from '../components/Button'
 import { Select, TextField } from '../components/fields'
 import { useShortcuts } from '../shortcuts/shortcuts'

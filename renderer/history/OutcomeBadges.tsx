@@ -1,4 +1,4 @@
-import { OUTCOME_LABELS, type HistoryRow, type Outcome } from '../../shared/api/history'
+import { OUTCOME_LABELS, type HistoryRow, type Outcome } from '../../shared/review/history/entry'
 import { Badge } from '../components/Badge'
 import type { Tone } from '../components/Banner'
 

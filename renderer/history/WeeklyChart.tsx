@@ -1,5 +1,5 @@
 import { VERDICTS } from '../../shared/protocol/drafts/fields'
-import { OUTCOME_LABELS, type Week } from '../../shared/api/history'
+import { OUTCOME_LABELS, type Week } from '../../shared/review/history/entry'
 import { grouped } from '../../shared/protocol/base/text'
 import { fullDate } from '../components/time'
 

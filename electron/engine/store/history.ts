@@ -1,7 +1,5 @@
 import type { Database } from '../../../shared/node/sqlite/database'
 
-/** `agent` is the other party: who sent the draft, or whom an owner's own change went to. */
-export type Exchange = { id: string; agent: string }
 export type Dated = { id: string; at: number }
 /** An event of an archive. `isSealed` marks the deletion of a Buzz record, which names the persona in the clear. */
 export type Archived = { seq: number; isSealed: number }
@@ -14,34 +12,35 @@ export class History {
     this.#db = db
   }
 
-  /** Every draft, and every resolution's draft id, stored or not. Oldest first, with an id once for each event. */
-  exchanges(): Exchange[] {
-    return this.#db.all(
-      `SELECT id, agent FROM (
-         SELECT id, agent, created_at FROM drafts UNION ALL SELECT draft_id, agent, created_at FROM resolutions
-       ) ORDER BY created_at`,
+  /** The id of every draft, and the `e` id of every resolution, newest first. An id comes once for each event. */
+  ids(): string[] {
+    return this.#column(
+      `SELECT id AS value FROM (SELECT id, created_at FROM drafts UNION ALL SELECT draft_id, created_at FROM resolutions)
+       ORDER BY created_at DESC`,
     )
   }
 
-  exchange(id: string): Exchange | undefined {
-    return this.#db.get(
-      'SELECT id, agent FROM drafts WHERE id = ?1 UNION ALL SELECT draft_id, agent FROM resolutions WHERE draft_id = ?1',
-      id,
-    )
+  /** Whom the resolutions with this `e` id went to. */
+  agentAnsweredUnder(id: string): string | undefined {
+    return this.#column('SELECT agent AS value FROM resolutions WHERE draft_id = ? ORDER BY created_at, id', id)[0]
   }
 
-  /** The exchanges with an acceptance that names this agent, whether or not that acceptance stands. */
+  /** The agents that the acceptances with this `e` id name, whether or not they stand. */
+  agentsChangedBy(id: string): string[] {
+    return this.#column('SELECT subject AS value FROM resolutions WHERE draft_id = ? AND subject IS NOT NULL', id)
+  }
+
+  /** The `e` ids of the acceptances that name this agent, whether or not they stand. */
   idsAbout(agent: string): string[] {
-    const sql = 'SELECT DISTINCT draft_id AS id FROM resolutions WHERE subject = ?'
-    return this.#db.all<{ id: string }>(sql, agent).map(({ id }) => id)
+    return this.#column('SELECT DISTINCT draft_id AS value FROM resolutions WHERE subject = ?', agent)
   }
 
-  /** Everyone who sent a draft or was changed by one, with one of their exchanges. */
-  parties(): Exchange[] {
+  /** Everyone who sent a draft or was changed, with the id of the first such draft or change. */
+  parties(): { agent: string; id: string }[] {
     return this.#db.all(
-      `SELECT min(id) AS id, agent FROM (
-         SELECT id, agent FROM drafts UNION ALL SELECT draft_id, agent FROM resolutions
-         UNION ALL SELECT draft_id, subject FROM resolutions WHERE subject IS NOT NULL
+      `SELECT agent, id, min(created_at) FROM (
+         SELECT id, agent, created_at FROM drafts UNION ALL SELECT draft_id, agent, created_at FROM resolutions
+         UNION ALL SELECT draft_id, subject, created_at FROM resolutions WHERE subject IS NOT NULL
        ) GROUP BY agent`,
     )
   }
@@ -99,5 +98,9 @@ export class History {
   get eventCount(): number {
     const sql = 'SELECT (SELECT count(*) FROM events) + (SELECT count(*) FROM records) AS count'
     return this.#db.get<{ count: number }>(sql)!.count
+  }
+
+  #column(sql: string, ...values: string[]): string[] {
+    return this.#db.all<{ value: string }>(sql, ...values).map(({ value }) => value)
   }
 }

@@ -20,6 +20,10 @@ export class Imports {
     return this.#db.get<{ lines: Uint8Array }>('SELECT lines FROM import_blocks WHERE number = ?', number)?.lines
   }
 
+  get hasBlocks(): boolean {
+    return this.#db.get('SELECT 1 FROM import_blocks') !== undefined
+  }
+
   begin(): void {
     this.#db.run('INSERT INTO import_begun SELECT count(*) FROM import_blocks')
   }

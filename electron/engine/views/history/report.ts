@@ -1,6 +1,7 @@
 import { stringify } from 'csv-stringify/sync'
 import { FIELD_LABELS, FIELDS } from '../../../../shared/protocol/drafts/fields'
-import { OUTCOME_LABELS, type HistoryEntry } from '../../../../shared/api/history'
+import { labelOf, pathOf, type SettingKey } from '../../../../shared/protocol/drafts/request'
+import { OUTCOME_LABELS, type HistoryEntry, type RecordedChange } from '../../../../shared/review/history/entry'
 import { npubOf } from '../../../../shared/protocol/events/keys'
 import { spellOut } from '../../../../shared/review/text/hidden'
 
@@ -11,6 +12,21 @@ const utc = (at: number | null): string | null =>
   at === null ? null : new Date(at * 1000).toISOString().slice(0, 19).replace('T', ' ')
 const yesOrNo = (fact: boolean): string => (fact ? 'yes' : 'no')
 
+const shown = (value: string | null, key: SettingKey): string | null => value ?? (pathOf(key) ? '(deleted)' : null)
+
+const STAGES: Record<string, (change: RecordedChange) => string | null> = {
+  Earlier: ({ key, before }) => before && shown(before.value, key),
+  Proposed: ({ key, proposed }) => shown(proposed, key),
+  Edited: ({ key, edited }) => (edited === 'left-out' ? '(left out)' : edited && shown(edited.value, key)),
+}
+
+const valueColumns = (label: string, isWanted: (key: SettingKey) => boolean): Column[] =>
+  Object.entries(STAGES).map(([stage, valueOf]) => [
+    `${stage} ${label}`,
+    ({ changes }) => changes.filter(({ key }) => isWanted(key)).map(valueOf)[0],
+  ])
+
+/** New columns go at the end, so that a sheet which reads the earlier ones by position keeps working. */
 const COLUMNS: Column[] = [
   ['Agent', ({ name }) => name],
   ['Action', ({ action }) => action],
@@ -24,22 +40,24 @@ const COLUMNS: Column[] = [
   ],
   ['Edited', ({ isEdited }) => yesOrNo(isEdited)],
   ['Conflict', ({ hasConflict }) => yesOrNo(hasConflict)],
-  ...FIELDS.flatMap((field) =>
-    (['Earlier', 'Proposed', 'Edited'] as const).map((stage): Column => [
-      `${stage} ${FIELD_LABELS[field]}`,
-      ({ changes }) => {
-        const change = changes.find((each) => each.field === field)
-        return { Earlier: change?.before?.value, Proposed: change?.proposed, Edited: change?.edited }[stage]
-      },
-    ]),
-  ),
-  ['Sender', ({ sender }) => sender.name],
-  ['Sender key', ({ sender }) => npubOf(sender.pubkey)],
+  ...FIELDS.flatMap((field) => valueColumns(FIELD_LABELS[field], (key) => key === field)),
+  ['Sender', ({ sender, ownChange }) => (ownChange ? null : sender.name)],
+  ['Sender key', ({ sender, ownChange }) => (ownChange ? null : npubOf(sender.pubkey))],
   ['Agent key', ({ target }) => target?.pubkey && npubOf(target.pubkey)],
   ['Channel', ({ channel }) => channel?.name ?? channel?.id],
   ['Request id', ({ requestId }) => requestId],
   ['Draft id', ({ id }) => id],
   ['Resolution ids', ({ decisions }) => decisions.map(({ id }) => id).join(' ')],
+  ['Own change', ({ ownChange }) => ownChange],
+  ['Version', ({ version }) => version],
+  ['Rationale', ({ why }) => why],
+  [
+    'Comments',
+    ({ comments }) =>
+      comments.map(({ setting, line, text }) => `${labelOf(setting)}, line ${line}: ${text}`).join('\n'),
+  ],
+  ['File', ({ keys }) => keys.map(pathOf).find(Boolean)],
+  ...valueColumns('file', (key) => pathOf(key) !== undefined),
 ]
 
 /** The library's own escape looks at the first character alone, and spreadsheets may trim the spaces before a formula. */

@@ -1,4 +1,4 @@
-import type { HistoryPage, Week } from '../../../../shared/api/history'
+import type { HistoryPage, Week } from '../../../../shared/review/history/search'
 import type { Case } from './cases'
 
 const WEEKS = { fewest: 12, most: 53 }
@@ -12,14 +12,14 @@ function mondayBefore(at: number, weeksBack: number): number {
 
 /** `cases` come newest first. The chart ends with the week of the newest decision; the waits cover them all. */
 export function statisticsOf(cases: readonly Case[]): Pick<HistoryPage, 'weeks' | 'waits'> {
-  const decided = cases.filter(({ resolutions }) => resolutions.length > 0)
-  const decisions = decided.map(({ resolutions }) => resolutions[0]!)
-  const [newest] = decisions
+  const decided = cases.filter(({ decisions }) => decisions.length > 0)
+  const standing = decided.map(({ decisions }) => decisions[0]!)
+  const [newest] = standing
   const weeks: Week[] = []
   let next = 0
-  while (newest && (weeks.length < WEEKS.fewest || (next < decisions.length && weeks.length < WEEKS.most))) {
+  while (newest && (weeks.length < WEEKS.fewest || (next < standing.length && weeks.length < WEEKS.most))) {
     const week = { start: mondayBefore(newest.created_at, weeks.length), accepted: 0, declined: 0, superseded: 0 }
-    for (let each; (each = decisions[next]) && each.created_at >= week.start; next++) week[each.payload.status]++
+    for (let each; (each = standing[next]) && each.created_at >= week.start; next++) week[each.payload.status]++
     weeks.unshift(week)
   }
 
@@ -27,7 +27,7 @@ export function statisticsOf(cases: readonly Case[]): Pick<HistoryPage, 'weeks' 
   const waits = new Float64Array(
     decided
       .filter(({ row }) => row)
-      .map(({ row, resolutions }) => Math.max(0, resolutions[0]!.created_at - row!.created_at)),
+      .map(({ row, decisions }) => Math.max(0, decisions[0]!.created_at - row!.created_at)),
   ).sort()
   const within = (share: number): number => waits[Math.ceil(share * waits.length) - 1]!
   return { weeks, waits: waits.length > 0 ? { median: within(0.5), ninetieth: within(0.9), longest: within(1) } : null }
