@@ -1,5 +1,5 @@
 import { useMemo, useRef } from 'react'
-import { QUERY_LIMIT } from '../../shared/review/history/entry'
+import { QUERY_LIMIT } from '../../shared/api/history'
 import { OUTCOME_LABELS, OUTCOMES } from '../../shared/review/history/entry'
 import { Button } from '../components/Button'
 import { Select, TextField } from '../components/fields'
