@@ -1,2 +1,4 @@
 export * from './bot'
 export * from './core'
+export * from './files'
+export * from './run'

@@ -6,6 +6,7 @@ import { addBuzzCommands } from './agent/buzz-program'
 import { addAgentCommands, addAgentFlags } from './agent/program'
 import { collect, examples } from './common/help'
 import { printFailure, printPlainFailure } from './common/output'
+import { addHostCommands } from './hosts/program'
 import type { RelayFlags } from './relay'
 
 // Each command imports its code when it runs, so that none pays for the others.
@@ -28,6 +29,7 @@ function buildProgram(): Command {
     )
   addAgentFlags(program)
   addAgentCommands(program)
+  addHostCommands(program)
   addBuzzCommands(program)
 
   program

@@ -56,6 +56,7 @@ const bundles = [
   script('electron/main/identity/key-worker.ts', 'dist/electron/key-worker.cjs'),
   script('shared/node/archive/worker.ts', 'dist/electron/archive-worker.cjs'),
   script('cli/main.ts', 'dist/cli/main.cjs'),
+  script('cli/hosts/mcp/serve.ts', 'dist/cli/mcp.cjs'),
   script('shared/node/archive/worker.ts', 'dist/cli/archive-worker.cjs'),
   script('relay/signature-worker.ts', 'dist/cli/signature-worker.cjs'),
   library('agent/index.ts', 'dist/agent/index.js', 'node'),

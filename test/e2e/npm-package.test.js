@@ -4,6 +4,8 @@ import { basename, dirname, join } from 'node:path'
 import { promisify } from 'node:util'
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { ROOT } from '../../scripts/project.js'
+import { connectMcp } from '../hosts/mcp-client.js'
+import { scene, soon } from '../hosts/scene.js'
 import { appEnvironment, scratchFolder, until } from '../support/app.js'
 import { killNow } from '../support/desktop.js'
 
@@ -49,7 +51,7 @@ async function gitUrl() {
 }
 
 const CONSUMER = `
-import { createAgent } from 'countersign/agent'
+import { createAgent, runProgram, watchFiles } from 'countersign/agent'
 import { parseManifest, type Manifest } from 'countersign/commands'
 
 const parsed = parseManifest('{}')
@@ -58,6 +60,8 @@ export const manifest: Manifest | undefined = parsed.ok ? parsed.manifest : unde
 parseManifest(1).nothing
 // @ts-expect-error The same for the SDK.
 createAgent({ relay: 1 })
+export const watching = watchFiles(createAgent(), { paths: ['AGENTS.md'], onEvent: ({ type }) => type })
+export const exitCode: Promise<number> = runProgram(createAgent(), { command: 'true' })
 `
 
 describe.each([
@@ -80,6 +84,21 @@ describe.each([
     })
     expect(existsSync(join(project, 'node_modules/electron'))).toBe(false)
     expect(existsSync(join(cache, 'countersign'))).toBe(false)
+  })
+
+  test('an edit is held by `watch`, and `mcp` lists its draft', async () => {
+    const { env: variables, folder, signFile, write, read, draftOf } = await scene()
+    const env = userEnvironment(variables)
+    await signFile('AGENTS.md', 'signed')
+    write('AGENTS.md', 'edited')
+    const watcher = spawn(command, ['watch', '*.md'], { cwd: folder, env, detached: true, stdio: 'ignore' })
+    onTestFinished(() => killNow(-watcher.pid))
+    const { requestId } = await draftOf('edited')
+    await soon(() => read('AGENTS.md')).toBe('signed')
+
+    const { client, call } = await connectMcp({ command, args: ['mcp'], env, cwd: folder })
+    onTestFinished(() => client.close())
+    expect(await call('list_drafts')).toMatchObject({ drafts: [{ request_id: requestId, status: 'pending' }] })
   })
 
   test('both libraries load', async () => {

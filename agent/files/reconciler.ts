@@ -1,0 +1,143 @@
+// Compares one file with what the owner signed, and acts on the difference. It goes by what is on disk now, never by
+// what was announced, so it may run at any time and any number of times: after an edit, a verdict or a restart.
+import { readFileSync } from 'node:fs'
+import type { Agent } from '../core'
+import { isUndecided, type Copies, type CopyRecord, type Edit, type SignedVersion } from './copies'
+import type { Found, Permissions } from './disk'
+import { idOf, RecordFolder } from './records'
+import type { Sender } from './sender'
+import type { Seen, Swaps } from './swaps'
+import type { FileEvent, WatchedFile } from './types'
+
+/** What is remembered of a file between runs. */
+type FileRecord = {
+  /** The signed version that last stood here. It tells a file that is merely out of date from an edited one. */
+  placed?: SignedVersion
+  permissions?: Permissions
+  /** Whether the file may stay as it is until the owner first decides on it. */
+  isFirstVersion?: boolean
+  /** The copy of an unsigned version that was left in place. */
+  standingCopyId?: string
+}
+
+export type Comparison = {
+  file: WatchedFile
+  found: Found & { kind: 'nothing' | 'text' }
+  signed: SignedVersion | undefined
+  /** The user named this very file, so its first appearance is a first version, not an edit to a folder. */
+  isNamed: boolean
+}
+
+type Parts = { copies: Copies; swaps: Swaps; sender: Sender; emit: (event: FileEvent) => void; isAfter: boolean }
+
+const recordId = ({ path, location }: WatchedFile): string => idOf(path, location)
+
+export class Reconciler {
+  readonly #records: RecordFolder<FileRecord>
+  readonly #startedAtMs = Date.now()
+
+  constructor(
+    agent: Agent,
+    readonly parts: Parts,
+  ) {
+    this.#records = RecordFolder.of(agent, 'files')
+  }
+
+  /** For a file that was already there when its path was first named. */
+  markFirstVersion(file: WatchedFile): void {
+    if (!this.#records.read(recordId(file))) this.#records.write(recordId(file), { isFirstVersion: true })
+  }
+
+  reconcile(comparison: Comparison): void {
+    const id = recordId(comparison.file)
+    const before = this.#records.read(id) ?? {}
+    // Without the owner's word for it, the remembered version cannot be enforced: the file is proposed afresh.
+    const isForgotten = before.placed && !comparison.signed
+    const [after, event] = this.#act(comparison, isForgotten ? { isFirstVersion: true } : before)
+    if (JSON.stringify(after) !== JSON.stringify(before)) this.#records.write(id, after)
+    if (event) this.parts.emit(event)
+  }
+
+  /** A link holds no text of its own, so there is nothing to save. */
+  replaceLink(file: WatchedFile, signed: SignedVersion): void {
+    const { permissions } = this.#records.read(recordId(file)) ?? {}
+    this.parts.swaps.replace(file, { text: null }, { text: signed.text, permissions })
+  }
+
+  /** Saves text that was written to a file after it had been moved aside. */
+  holdLateText(file: WatchedFile, text: string, seen: Seen): string | undefined {
+    const { copies, sender, emit } = this.parts
+    const over = this.#records.read(recordId(file))?.placed
+    const [copy, isNew] = text === over?.text ? [] : this.#save({ file, text, over }, true)
+    if (copy) copies.makeDurable(copy, text)
+    if (seen.copyId && text.startsWith(seen.text ?? '')) sender.takeBack(seen.copyId)
+    if (copy && isNew) emit({ type: 'held', path: file.path, copy: copies.describe(copy), isRepeat: false })
+    return isNew ? copy?.id : undefined
+  }
+
+  holdLateUnsendable(file: WatchedFile, aside: string): void {
+    const { copies, emit } = this.parts
+    const copy = copies.addUnsendable(file, readFileSync(aside), 'It is too large, or is not text.')
+    emit({ type: 'held', path: file.path, copy: copies.describe(copy), isRepeat: false })
+  }
+
+  #act({ file, found, signed, isNamed }: Comparison, record: FileRecord): [FileRecord, FileEvent?] {
+    const { copies, swaps, isAfter } = this.parts
+    const { path } = file
+    const text = found.kind === 'text' ? found.text : null
+    const wanted = signed?.text ?? null
+    const isEdited = text !== (record.placed?.text ?? null)
+    // An editor that saves by renaming may drop the mode, so the signed version goes back with the one that it had.
+    const keepsOwn =
+      found.kind === 'nothing' || (isEdited && text !== wanted && typeof record.placed?.text === 'string')
+    const permissions = keepsOwn ? record.permissions : found.permissions
+    const settled: FileRecord = signed
+      ? { placed: signed, permissions }
+      : { ...record, permissions, standingCopyId: undefined }
+    if (text === wanted) return [settled]
+
+    const putSigned = (copyId?: string): boolean => swaps.replace(file, { text, copyId }, { text: wanted, permissions })
+    if (!isEdited) return putSigned() ? [settled, { type: wanted === null ? 'removed' : 'written', path }] : [record]
+
+    const isFirstVersion = !signed && (record.isFirstVersion ?? isNamed)
+    const mayStand = isFirstVersion || isAfter
+    const standing = record.standingCopyId ? copies.read(record.standingCopyId) : undefined
+    const isStanding = standing?.textId === idOf(text) && !(isFirstVersion && this.#hasLapsed(standing))
+    const [copy, isNew] = isStanding ? [standing, false] : this.#save({ file, text, over: record.placed }, !mayStand)
+
+    const isRefused = isFirstVersion ? copy.status === 'declined' : !isUndecided(copy) && copy.status !== 'accepted'
+    if (mayStand && !isRefused && !this.#isOvertaken(file, record.placed, signed)) {
+      const left = { placed: signed, permissions, isFirstVersion, standingCopyId: copy.id }
+      return [left, isNew ? { type: 'proposed', path, copy: copies.describe(copy) } : undefined]
+    }
+
+    copies.makeDurable(copy, text)
+    const after = putSigned(isNew ? copy.id : undefined)
+      ? { ...settled, isFirstVersion: signed ? undefined : false }
+      : record
+    if (isStanding && signed?.acceptanceId !== record.placed?.acceptanceId)
+      return [after, { type: wanted === null ? 'removed' : 'written', path }]
+    return [after, { type: 'held', path, copy: copies.describe(copy), isRepeat: !isNew }]
+  }
+
+  /** A first version whose draft ended with neither yes nor no stays in place, and is proposed again at each start. */
+  #hasLapsed(copy: CopyRecord): boolean {
+    return ['superseded', 'withdrawn', 'expired'].includes(copy.status) && copy.createdAtMs < this.#startedAtMs
+  }
+
+  /** A new signature takes the file's place, unless it accepts an earlier edit that the standing one was built on. */
+  #isOvertaken(file: WatchedFile, placed: SignedVersion | undefined, signed: SignedVersion | undefined): boolean {
+    if (!signed || signed.acceptanceId === placed?.acceptanceId) return false
+    return !this.parts.isAfter || !this.parts.copies.find({ file, text: signed.text, over: placed })
+  }
+
+  /** Gives the copy, and whether it is new. What is pending or was declined is not sent a second time. */
+  #save(edit: Edit, isHeld: boolean): [CopyRecord, boolean] {
+    const { copies, sender } = this.parts
+    const earlier = copies.find(edit)
+    if (earlier && (isUndecided(earlier) || ['accepted', 'declined'].includes(earlier.status))) return [earlier, false]
+    const copy = copies.add(edit, isHeld)
+    sender.add(copy)
+    return [copy, true]
+  }
+}

@@ -1,0 +1,2 @@
+export { runProgram } from './run'
+export type * from './types'

@@ -1,0 +1,51 @@
+import { expect, test } from 'vitest'
+import { scene, SIGNED, soon } from './scene'
+
+test('`watch` says what it held and where the copy is, and `held` gives that back', async () => {
+  const { signFile, write, read, command, draftOf, decide } = await scene()
+  await signFile('AGENTS.md', SIGNED)
+  expect((await command(['held']).finished()).stdout).toContain('No edit has been held')
+  const watcher = command(['watch', 'AGENTS.md'])
+  await watcher.printed(/Watching 1 file\./)
+  const edit = '\uFEFFOne\r\nTwo \u001b[2J'
+  write('AGENTS.md', edit)
+  const [, savedAt] = await watcher.printed(/orchard\/AGENTS\.md: edit held for review.* Copy: (.+)\n/)
+  const comments = [{ line: 2, text: 'Drop this', quote: 'Two', side: 'after', setting: 'file:orchard/AGENTS.md' }]
+  await decide(await draftOf(edit), 'declined', { reason: 'No \u001b[31m', comments })
+  await watcher.printed(/declined \(No \\u001b\[31m\)\.\n +Line 2: Drop this/)
+  watcher.child.kill('SIGTERM')
+  expect(await watcher.exited).toBe(0)
+
+  const [copy] = JSON.parse((await command(['held', '--json']).finished()).stdout)
+  expect(copy).toMatchObject({ path: 'orchard/AGENTS.md', saved_at: savedAt, status: 'declined', size: 16 })
+  expect((await command(['held']).finished()).stdout).toMatch(/^\w{16} .* declined +16 bytes +orchard\/AGENTS.md\n$/)
+  const id = copy.id.slice(0, 4).toUpperCase()
+  expect(await command(['held', id]).finished()).toMatchObject({ code: 0, stdout: edit })
+  expect(await command(['held', id, '--output', 'mine.md']).exited).toBe(0)
+  expect(await command(['held', id, '--output', 'AGENTS.md']).exited).toBe(1)
+  expect([read('mine.md'), read('AGENTS.md')]).toEqual([edit, SIGNED])
+  expect(await command(['held', 'zz']).finished()).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('No copy'),
+  })
+})
+
+test('`watch --json` waits for a relay that has never answered, and stops on a revocation', async () => {
+  const { relay, signFile, read, command, revoke } = await scene()
+  await signFile('AGENTS.md', SIGNED)
+  await relay.stop()
+  const watcher = command(['watch', '--json', '--poll', '5s', 'AGENTS.md'])
+  let warnings = ''
+  watcher.child.stderr.on('data', (part) => (warnings += part))
+  await soon(() => warnings).toContain('Trying again')
+  await relay.start()
+  await watcher.printed(/"watching"/)
+  expect(read('AGENTS.md')).toBe(SIGNED)
+  await revoke()
+  const { code, stdout, stderr } = await watcher.finished()
+  expect(stdout.trim().split('\n').map(JSON.parse)).toEqual([
+    { type: 'written', path: 'orchard/AGENTS.md' },
+    { type: 'watching', count: 1 },
+  ])
+  expect([code, stderr]).toEqual([3, expect.stringContaining('revoked')])
+})
