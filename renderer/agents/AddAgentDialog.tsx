@@ -1,107 +1,112 @@
 import { useId, useState, type FormEvent } from 'react'
-import type { Attested, Person } from '../../shared/api/inbox'
+import type { Attested } from '../../shared/api/agents'
+import { fail, messageOf, type Result } from '../../shared/protocol/base/result'
 import { npubOf } from '../../shared/protocol/events/keys'
-import { fail, messageOf } from '../../shared/protocol/base/result'
+import type { Person } from '../../shared/review/agents/people'
+import { describeDisguise } from '../../shared/review/text/disguise'
 import { spellOut } from '../../shared/review/text/hidden'
+import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
 import { CopyBlock } from '../components/CopyBlock'
 import { Dialog } from '../components/Dialog'
-import { Select, TextField } from '../components/fields'
-import { PersonName } from '../components/PersonName'
+import { TextField } from '../components/fields'
 import { bridge } from '../state/bridge'
-import { environmentLines, firstCommand, KEY_COMMAND } from './agent-setup'
+import { navigate, usePlace } from '../state/navigation'
+import './dialogs.css'
+import { InviteDialog } from './InviteDialog'
+import { OwnKeyDialog } from './OwnKeyDialog'
+import { PromptField } from './PromptField'
 
-function Instructions({ attested, name, onClose }: { attested: Attested; name: string; onClose: () => void }) {
-  const [relayUrl, setRelayUrl] = useState(attested.relayUrls[0] ?? '')
-  const [channelId] = useState(() => crypto.randomUUID())
-  const done = (
-    <Button variant="primary" autoFocus onClick={onClose}>
-      Done
-    </Button>
-  )
-  return (
-    <Dialog title="Agent added" isWide onClose={onClose} actions={done}>
-      <p>
-        <PersonName person={{ pubkey: attested.pubkey, name: name || null }} /> can now send you drafts.
-      </p>
-      {attested.relayUrls.length > 1 && (
-        <Select label="Relay that it sends to" value={relayUrl} onChange={setRelayUrl}>
-          {attested.relayUrls.map((url) => (
-            <option key={url}>{url}</option>
-          ))}
-        </Select>
-      )}
-      <p>
-        <strong>1. Paste these lines into the agent’s environment,</strong> where its secret key is in{' '}
-        <code>BUZZ_PRIVATE_KEY</code>.
-      </p>
-      <CopyBlock label="the environment lines" text={environmentLines(attested, relayUrl)} />
-      <p>
-        <strong>2. Send a first draft from that shell.</strong> It appears in your inbox at once.
-      </p>
-      <CopyBlock label="the first command" text={firstCommand(name || 'My first agent', channelId)} />
-      <p className="muted small">
-        Any UUID serves as the channel. With Buzz, use the id of the channel that the agent works in.
-      </p>
-    </Dialog>
-  )
-}
+const KEY_COMMAND = 'eval "$(countersign keygen --env)"'
 
-/** `known` fills the form in, for a sender that has already written. */
+/** `known` fills the form in, for an agent that has a key already. */
 export function AddAgentDialog({ known, onClose }: { known?: Person; onClose: () => void }) {
   const formId = useId()
-  const [publicKey, setPublicKey] = useState(known ? npubOf(known.pubkey) : '')
-  const [name, setName] = useState(spellOut(known?.name ?? ''))
+  const [hasOwnKey, setHasOwnKey] = useState(known !== undefined)
+  const [form, setForm] = useState({ name: spellOut(known?.name ?? ''), prompt: '', publicKey: known ? npubOf(known.pubkey) : '' })
   const [error, setError] = useState<string | null>(null)
-  const [attested, setAttested] = useState<Attested | null>(null)
+  const [isBusy, setBusy] = useState(false)
+  const [added, setAdded] = useState<Attested | { pubkey: string } | null>(null)
+  const name = form.name.trim()
+
+  function change(fields: Partial<typeof form>): void {
+    setForm((earlier) => ({ ...earlier, ...fields }))
+    setError(null)
+  }
 
   async function submit(event: FormEvent): Promise<void> {
     event.preventDefault()
-    const result = await bridge.attest({ publicKey, name }).catch((cause: unknown) => fail(messageOf(cause)))
-    if (result.ok) setAttested(result.value)
-    else setError(result.error)
+    if (isBusy) return
+    setBusy(true)
+    const prompt = form.prompt.trim() === '' ? '' : form.prompt
+    const adding: Promise<Result<{ pubkey: string }>> = hasOwnKey
+      ? bridge.attest({ publicKey: form.publicKey, name, prompt })
+      : bridge.inviteAgent({ name, prompt })
+    const result = await adding.catch((cause: unknown) => fail(messageOf(cause)))
+    setBusy(false)
+    if (!result.ok) return setError(result.error)
+    setAdded(result.value)
+    if (usePlace.getState().screen === 'agents') navigate({ screen: 'agents', agent: result.value.pubkey })
   }
 
-  if (attested) return <Instructions attested={attested} name={name.trim()} onClose={onClose} />
+  if (added)
+    return 'authTag' in added ? (
+      <OwnKeyDialog attested={added} name={name} onClose={onClose} />
+    ) : (
+      <InviteDialog pubkey={added.pubkey} name={name} onClose={onClose} />
+    )
   const actions = (
     <>
+      {!known && (
+        <Button variant="quiet" className="dialog-aside" onClick={() => setHasOwnKey(!hasOwnKey)}>
+          {hasOwnKey ? 'Use an invite' : 'It has its own key'}
+        </Button>
+      )}
       <Button onClick={onClose}>Cancel</Button>
       <Button variant="primary" type="submit" form={formId}>
-        Attest
+        {hasOwnKey ? 'Add' : 'Create invite'}
       </Button>
     </>
   )
+  const disguise = describeDisguise(form.prompt, { isOneLine: false })
   return (
     <Dialog title="Add agent" onClose={onClose} actions={actions}>
-      <p className="muted">
-        Attesting signs a statement that this agent is yours, which lets it send you drafts. It cannot be taken back, so
-        attest only keys that you control.
-      </p>
       <form id={formId} className="stack" onSubmit={(event) => void submit(event)}>
-        <TextField
-          label="Public key"
-          autoFocus
-          placeholder="npub1…"
-          value={publicKey}
-          error={error}
-          onChange={(text) => {
-            setPublicKey(text)
-            setError(null)
-          }}
-        />
-        <TextField label="Name (optional)" value={name} onChange={setName} />
+        <TextField label="Name" autoFocus value={form.name} onChange={(typed) => change({ name: typed })} />
+        {hasOwnKey && (
+          <TextField
+            label="Public key"
+            placeholder="npub1…"
+            description="Adding signs a statement that this key is your agent’s, so add only keys that you control."
+            value={form.publicKey}
+            onChange={(publicKey) => change({ publicKey })}
+          />
+        )}
+        {hasOwnKey && !known && (
+          <>
+            <p className="muted small">To make a key in the agent’s shell, and print its public half:</p>
+            <CopyBlock label="the key command" text={KEY_COMMAND} />
+          </>
+        )}
+        {!known && (
+          <PromptField
+            label="Prompt (optional)"
+            description="What it runs today, or should run. You sign this as its first version."
+            value={form.prompt}
+            onChange={(prompt) => change({ prompt })}
+          />
+        )}
+        {disguise && (
+          <Banner tone="warning" title="Disguised text.">
+            Line {disguise.line} of the prompt has {disguise.what}.
+          </Banner>
+        )}
+        {error && (
+          <p className="field-error" role="alert">
+            {error}
+          </p>
+        )}
       </form>
-      {!known && (
-        <>
-          <p className="muted">
-            No key yet? Run this in the agent’s shell. It keeps the secret key there, and prints the public one.
-          </p>
-          <CopyBlock label="the key command" text={KEY_COMMAND} />
-          <p className="muted small">
-            If the command is not found, run <code>npm link</code> once in your Countersign checkout.
-          </p>
-        </>
-      )}
     </Dialog>
   )
 }

@@ -1,172 +1,88 @@
-import type { ReactNode } from 'react'
-import { FIELDS } from '../../shared/protocol/drafts/fields'
-import type { AgentDetail, AgentSummary, Person } from '../../shared/api/inbox'
-import { counted } from '../../shared/protocol/base/text'
-import { AgentCommands } from '../commands/AgentCommands'
+import { useState } from 'react'
+import type { AgentDetail } from '../../shared/api/agents'
 import { Button } from '../components/Button'
 import { EmptyState } from '../components/EmptyState'
-import { Npub } from '../components/Npub'
-import { PersonName } from '../components/PersonName'
-import { AgentText } from '../components/text/AgentText'
-import { TextDiff } from '../components/text/TextDiff'
-import { AgentTimeline } from '../history/AgentTimeline'
-import { DraftRow } from '../inbox/DraftRow'
-import { ACCESS_MEANINGS, fieldTitle, sourceOf } from '../review/wording'
+import { Tabs } from '../components/Tabs'
+import { useIntent } from '../components/useIntent'
+import { AgentCommands } from '../commands/AgentCommands'
 import { useShortcuts } from '../shortcuts/shortcuts'
-import { bridge } from '../state/bridge'
-import { navigate } from '../state/navigation'
+import { navigate, usePlace } from '../state/navigation'
 import { useCall } from '../state/useCall'
-import { addAgent } from './add-agent'
-import '../review/review.css'
+import { AgentHeader } from './AgentHeader'
+import { BlameTab } from './BlameTab'
+import { EditPane } from './EditPane'
+import { EnterPromptDialog } from './EnterPromptDialog'
+import { FilesTab } from './FilesTab'
+import { showTab, TABS, useTab, type PageActions, type Task } from './page-state'
+import { SettingsTab } from './SettingsTab'
+import { SignPane } from './SignPane'
+import { Standing } from './Standing'
+import { Versions } from './Versions'
 
-const ORIGINS: Record<AgentSummary['origin'], string> = {
-  buzz: 'managed in Buzz',
-  accepted: 'you accepted its draft',
-  attested: 'attested by you',
-}
-const DRAFTS_LISTED = 20
-
-function Section({ title, children }: { title: string; children: ReactNode }) {
+function AgentTabs({ agent, actions }: { agent: AgentDetail; actions: PageActions }) {
+  const { tab } = useTab()
+  /** The version that Versions and Blame show. Without one, the latest. */
+  const [versionId, setVersionId] = useState<string>()
+  const tabs = TABS.filter((name) => agent.pubkey !== '' || (name !== 'Files' && name !== 'Commands'))
+  const shown = tabs.includes(tab) ? tab : 'Settings'
+  const step = (by: number): void => showTab(tabs.at((tabs.indexOf(shown) + by) % tabs.length)!)
+  useShortcuts('Agent', [
+    { key: ']', label: 'Next tab', repeats: true, run: () => step(1) },
+    { key: '[', label: 'Previous tab', repeats: true, run: () => step(-1) },
+    ...tabs.map((name) => ({ label: `Show this agent’s ${name.toLowerCase()}`, run: () => showTab(name) })),
+  ])
+  const choice = { versionId, onPick: setVersionId }
   return (
-    <div className="stack agent-section">
-      <h3>{title}</h3>
-      {children}
-    </div>
-  )
-}
-
-function People({ people }: { people: Person[] }) {
-  return (
-    <ul className="agent-people">
-      {people.map((person) => (
-        <li key={person.pubkey}>
-          <PersonName person={person} />
-        </li>
-      ))}
-    </ul>
-  )
-}
-
-function Configuration({ configuration }: Pick<AgentDetail, 'configuration'>) {
-  const prompt = configuration.systemPrompt
-  const values = FIELDS.flatMap((field) => {
-    const current = configuration[field]
-    return current && (field !== 'systemPrompt' || current.value === null) ? [{ field, ...current }] : []
-  })
-  if (!prompt && values.length === 0)
-    return <p className="muted">Nothing is known yet. It appears once you accept a draft from this agent.</p>
-  return (
-    <>
-      {values.length > 0 && (
-        <dl className="card value-table">
-          {values.map(({ field, value, source }) => (
-            <div key={field}>
-              <dt>{fieldTitle(field)}</dt>
-              <dd>
-                {value === null ? (
-                  <span className="muted">Buzz Desktop’s own default</span>
-                ) : (
-                  <AgentText text={value} />
-                )}
-                <span className="muted small">from {sourceOf(source)}</span>
-              </dd>
-            </div>
-          ))}
-        </dl>
-      )}
-      {prompt && prompt.value !== null && (
-        <TextDiff label="Prompt" before={null} after={prompt.value} caption={`from ${sourceOf(prompt.source)}`} />
-      )}
-    </>
-  )
-}
-
-function PendingDrafts({ pendingDrafts }: Pick<AgentDetail, 'pendingDrafts'>) {
-  return (
-    <Section title="Pending drafts">
-      <div className="card agent-drafts">
-        {pendingDrafts.slice(0, DRAFTS_LISTED).map((row) => (
-          <button
-            key={row.id}
-            type="button"
-            className="list-row"
-            onClick={() => navigate({ screen: 'inbox', draftId: row.id })}
-          >
-            <DraftRow row={row} />
-          </button>
-        ))}
+    <Tabs label="About this agent" tabs={tabs.map((value) => ({ value, label: value }))} value={shown} onChange={showTab}>
+      <div className="page agent-tab" tabIndex={0}>
+        {(shown === 'Settings' || shown === 'Versions') && <Standing agent={agent} />}
+        {shown === 'Settings' && <SettingsTab agent={agent} actions={actions} />}
+        {shown === 'Files' && <FilesTab agent={agent} actions={actions} />}
+        {shown === 'Versions' && <Versions agent={agent} actions={actions} {...choice} />}
+        {shown === 'Blame' && <BlameTab agent={agent} {...choice} />}
+        {shown === 'Commands' && <AgentCommands agent={agent.pubkey} />}
       </div>
-      {pendingDrafts.length > DRAFTS_LISTED && (
-        <p className="muted">The inbox has {counted(pendingDrafts.length - DRAFTS_LISTED, 'more draft')}.</p>
-      )}
-    </Section>
+    </Tabs>
   )
 }
 
 export function AgentPage({ agentKey }: { agentKey: string }) {
   const { value: agent, error } = useCall('agent', { key: agentKey })
-  const toggleMute = (): void => void (agent?.pubkey && bridge.mute({ pubkey: agent.pubkey, muted: !agent.muted }))
-  useShortcuts('Agents', [{ key: 'm', label: 'Mute or unmute', run: toggleMute }])
+  const [task, setTask] = useState<Task | null>(null)
+  const [isEnteringPrompt, setEnteringPrompt] = useState(false)
+  const fromDraft = usePlace((place) => place.draftId)
+  const actions = { start: setTask, enterPrompt: () => setEnteringPrompt(true) }
+  useIntent('enter-prompt', agent ? actions.enterPrompt : undefined)
+  useIntent('show-versions', () => showTab('Versions'))
 
   if (error !== null || agent === null)
     return (
-      <EmptyState icon="warning" title="This agent cannot be shown">
-        {error ?? 'It is no longer on the roster.'} Pick another from the list.
+      <EmptyState
+        icon="warning"
+        title="This agent cannot be shown"
+        actions={<Button onClick={() => navigate({ screen: 'agents' })}>Show my agents</Button>}
+      >
+        {error ?? 'It is not one of your agents. It becomes one when you add it, or accept its draft.'}
       </EmptyState>
     )
   if (!agent) return null
 
-  const { pubkey, configuration } = agent
-  const access = configuration.respondTo?.value
+  function closePromptDialog(): void {
+    setEnteringPrompt(false)
+    if (fromDraft) navigate({ screen: 'inbox', draftId: fromDraft })
+  }
+  const onClose = (): void => setTask(null)
   return (
-    <section key={agent.key} className="page agent-page" aria-label="Agent" tabIndex={0}>
-      <header className="review-header">
-        <h2 className="title">
-          <AgentText text={agent.name ?? 'Unnamed agent'} />
-        </h2>
-        {pubkey !== '' && (
-          <div className="cluster">
-            <Button size="small" onClick={() => addAgent(agent)}>
-              Connect
-            </Button>
-            <Button size="small" variant="quiet" shortcut="M" onClick={toggleMute}>
-              {agent.muted ? 'Unmute' : 'Mute'}
-            </Button>
-          </div>
-        )}
-        <p>
-          {pubkey === '' ? 'A persona with no agent running it' : <Npub pubkey={pubkey} />} · {ORIGINS[agent.origin]}
-        </p>
-      </header>
-      {agent.pendingDrafts.length > 0 && <PendingDrafts pendingDrafts={agent.pendingDrafts} />}
-      <Section title="Who can talk to it">
-        {access ? (
-          <p>
-            <AgentText text={`${ACCESS_MEANINGS[access] ?? access}.`} />
-          </p>
-        ) : (
-          <p className="muted">Unknown: no accepted draft or Buzz record sets it.</p>
-        )}
-        {agent.allowlist.length > 0 && <People people={agent.allowlist} />}
-      </Section>
-      {agent.sharesPersonaWith.length > 0 && (
-        <Section title="Shares its persona with">
-          <People people={agent.sharesPersonaWith} />
-        </Section>
-      )}
-      <Section title="Configuration">
-        <Configuration configuration={configuration} />
-      </Section>
-      {pubkey !== '' && (
+    <section className="agent-page" aria-label="Agent">
+      {task?.is === 'edit' && <EditPane agent={agent} setting={task.setting} onClose={onClose} />}
+      {task?.is === 'sign' && <SignPane agent={agent} title={task.title} change={task.change} onClose={onClose} />}
+      {!task && (
         <>
-          <Section title="Commands">
-            <AgentCommands agent={pubkey} />
-          </Section>
-          <Section title="Timeline">
-            <AgentTimeline agent={pubkey} />
-          </Section>
+          <AgentHeader agent={agent} actions={actions} />
+          <AgentTabs agent={agent} actions={actions} />
         </>
       )}
+      {isEnteringPrompt && <EnterPromptDialog agent={agent} onClose={closePromptDialog} />}
     </section>
   )
 }

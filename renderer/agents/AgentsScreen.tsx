@@ -1,134 +1,152 @@
-import { useMemo, useRef, useState } from 'react'
-import type { AgentSummary } from '../../shared/api/inbox'
-import { shortNpub } from '../../shared/protocol/events/keys'
+import { Bot } from 'lucide-react'
+import { useEffect, useMemo, useRef, useState } from 'react'
+import type { AgentState, AgentSummary } from '../../shared/api/agents'
 import { grouped } from '../../shared/protocol/base/text'
 import { Avatar } from '../components/Avatar'
-import { Badge } from '../components/Badge'
+import { Badge, StatusDot } from '../components/Badge'
 import { Button } from '../components/Button'
 import { EmptyState } from '../components/EmptyState'
 import { TextField } from '../components/fields'
 import { itemAfter } from '../components/list-movement'
 import { ListBox } from '../components/ListBox'
-import { RelativeTime } from '../components/RelativeTime'
+import type { Option } from '../components/Options'
+import { PaneHeader, RowLines } from '../components/panes'
+import { Select } from '../components/Select'
 import { AgentText } from '../components/text/AgentText'
 import { searchFor } from '../inbox/filters'
 import { useShortcuts } from '../shortcuts/shortcuts'
-import { usePlace } from '../state/navigation'
+import { useMinute } from '../state/clock'
+import { openDialog } from '../state/dialogs'
+import { navigate, usePlace } from '../state/navigation'
 import { useCall } from '../state/useCall'
-import { addAgent } from './add-agent'
 import { AgentPage } from './AgentPage'
 import './agents.css'
+import './dialogs.css'
+import { ago, nameOf, STATES, summaryOf, tally } from './wording'
+
+type Filter = { search: string; state: AgentState | '' }
+
+const NO_FILTER: Filter = { search: '', state: '' }
+const STATE_OPTIONS: Option<Filter['state']>[] = [
+  { value: '', label: 'All states' },
+  ...Object.entries(STATES).map(([value, { label }]) => ({ value: value as AgentState, label })),
+]
 
 const keyOf = (agent: AgentSummary): string => agent.key
+const open = (agent: AgentSummary | undefined): void => agent && navigate({ screen: 'agents', agent: agent.key })
+const addAgent = (): void => openDialog({ name: 'add-agent' })
+
+function matching(agents: AgentSummary[], { search, state }: Filter): AgentSummary[] {
+  const matches = searchFor(search)
+  return agents.filter(
+    (agent) => (!state || agent.state === state) && matches(() => `${nameOf(agent)} ${agent.model ?? ''}`, agent.pubkey),
+  )
+}
 
 function AgentRow({ agent }: { agent: AgentSummary }) {
+  const now = useMinute()
+  const { label, tone } = STATES[agent.state]
+  const badges = (
+    <>
+      {agent.pending > 0 && <Badge tone="info">{grouped(agent.pending)} pending</Badge>}
+      {agent.muted && <Badge>Muted</Badge>}
+    </>
+  )
   return (
     <>
-      <Avatar name={agent.name} pubkey={agent.pubkey} />
-      <div className="draft-row">
-        <div className="draft-row-title">
-          <strong className="truncate">
-            <AgentText text={agent.name ?? 'Unnamed agent'} />
-          </strong>
-          {agent.pending > 0 && <Badge tone="info">{grouped(agent.pending)} pending</Badge>}
-          {agent.muted && <Badge>Muted</Badge>}
-        </div>
-        {agent.changedAt !== null && <RelativeTime at={agent.changedAt} form="short" />}
-        <p className="truncate">{agent.pubkey === '' ? 'Buzz persona' : shortNpub(agent.pubkey)}</p>
-      </div>
+      <Avatar name={agent.name} pubkey={agent.pubkey} isInactive={agent.state === 'revoked'} />
+      <RowLines
+        title={<AgentText text={nameOf(agent)} isOneLine />}
+        badges={badges}
+        titleEnd={agent.seenAt !== null && `seen ${ago(agent.seenAt, now)}`}
+        detail={<AgentText text={summaryOf(agent)} isOneLine />}
+        detailEnd={<StatusDot tone={tone}>{label}</StatusDot>}
+      />
     </>
   )
 }
 
-function NoAgent({ error, isRosterEmpty }: { error: string | null; isRosterEmpty: boolean }) {
-  if (error !== null)
-    return (
-      <EmptyState icon="warning" title="The roster could not be read">
-        {error}
-      </EmptyState>
-    )
-  if (!isRosterEmpty)
-    return (
-      <EmptyState icon="search" title="No agent matches">
-        Search by name, or by the start of a public key.
-      </EmptyState>
-    )
+function NoAgents() {
+  const add = (
+    <Button variant="primary" onClick={addAgent}>
+      Add your first agent
+    </Button>
+  )
   return (
-    <EmptyState
-      icon="plus"
-      title="No agents yet"
-      actions={
-        <Button variant="primary" onClick={() => addAgent()}>
-          Add your first agent
-        </Button>
-      }
-    >
-      An agent joins this list when you attest its public key or accept its draft. Agents that you manage in Buzz appear
-      by themselves.
+    <EmptyState icon={Bot} title="No agents yet" actions={add}>
+      Add one to get an invite for the computer that it runs on. Agents that you manage in Buzz appear by themselves.
     </EmptyState>
   )
 }
 
 export function AgentsScreen() {
   const { value: agents, error } = useCall('agents', {})
-  const wanted = usePlace((place) => place.agent)
-  const [query, setQuery] = useState('')
-  const [chosenKey, setChosenKey] = useState<string | null>(null)
+  const openKey = usePlace((place) => place.agent)
+  const [filter, setFilter] = useState(NO_FILTER)
   const search = useRef<HTMLInputElement>(null)
+  const shown = useMemo(() => matching(agents ?? [], filter), [agents, filter])
 
-  const shown = useMemo(() => {
-    const matches = searchFor(query)
-    return (agents ?? []).filter((agent) => matches(() => agent.name ?? '', agent.pubkey))
-  }, [agents, query])
-  const active =
-    shown.find((agent) => (chosenKey === null ? agent.pubkey === wanted : agent.key === chosenKey)) ?? shown[0]
-  // Once shown, an agent stays open when another is added above it.
-  if (active && active.key !== chosenKey) setChosenKey(active.key)
+  // The open agent is named in the place, so it stays open when the list changes around it.
+  useEffect(() => {
+    if (openKey === undefined && usePlace.getState().screen === 'agents') open(shown[0])
+  }, [openKey, shown])
 
-  const move = (step: number): void =>
-    active && setChosenKey(itemAfter(shown, shown.indexOf(active), step)?.key ?? null)
+  function narrow(change: Partial<Filter>): void {
+    const found = matching(agents ?? [], { ...filter, ...change })
+    setFilter({ ...filter, ...change })
+    if (!found.some(({ key }) => key === openKey)) open(found[0])
+  }
+
+  const move = (step: number): void => open(itemAfter(shown, shown.findIndex(({ key }) => key === openKey), step))
   useShortcuts('Agents', [
     { key: 'j', label: 'Next agent', repeats: true, run: () => move(1) },
     { key: 'k', label: 'Previous agent', repeats: true, run: () => move(-1) },
-    { key: '/', label: 'Search', run: () => search.current?.focus() },
+    { key: '/', label: 'Search agents', run: () => search.current?.focus() },
   ])
 
   return (
     <div className="split">
       <div className="split-list">
-        <div className="pane-header">
-          <h1>Agents</h1>
-          <Button size="small" shortcut="N" onClick={() => addAgent()}>
+        <PaneHeader title="Agents" note={agents && tally(agents)}>
+          <Button size="small" icon="plus" onClick={addAgent}>
             Add agent
           </Button>
-        </div>
-        <div className="queue-tools">
-          <TextField
-            ref={search}
-            type="search"
-            label="Search agents"
-            isLabelHidden
-            placeholder="Search by name or key"
-            value={query}
-            onChange={setQuery}
-          />
-        </div>
-        <ListBox
-          label="Agents"
-          items={shown}
-          keyOf={keyOf}
-          rowHeight={62}
-          activeKey={active?.key}
-          onActivate={(agent) => setChosenKey(agent.key)}
-        >
-          {(agent) => <AgentRow agent={agent} />}
-        </ListBox>
+        </PaneHeader>
+        {agents && agents.length > 1 && (
+          <div className="agent-filters" role="search">
+            <TextField
+              ref={search}
+              type="search"
+              label="Search agents"
+              isLabelHidden
+              placeholder="Search"
+              value={filter.search}
+              onChange={(typed) => narrow({ search: typed })}
+            />
+            <Select label="State" isLabelHidden size="small" options={STATE_OPTIONS} value={filter.state} onChange={(state) => narrow({ state })} />
+          </div>
+        )}
+        {shown.length > 0 ? (
+          <ListBox label="Agents" items={shown} keyOf={keyOf} rowHeight={58} activeKey={openKey} onActivate={open}>
+            {(agent) => <AgentRow agent={agent} />}
+          </ListBox>
+        ) : (
+          Boolean(agents?.length) && (
+            <EmptyState title="No agent matches" actions={<Button onClick={() => narrow(NO_FILTER)}>Show all</Button>}>
+              Search by name, model or the start of a key.
+            </EmptyState>
+          )
+        )}
       </div>
       <div className="split-detail">
-        {active ? (
-          <AgentPage agentKey={active.key} />
+        {openKey !== undefined ? (
+          <AgentPage key={openKey} agentKey={openKey} />
+        ) : error !== null ? (
+          <EmptyState icon="warning" title="Your agents could not be read">
+            {error} Nothing is lost: open Agents again, or restart Countersign.
+          </EmptyState>
         ) : (
-          (agents || error !== null) && <NoAgent error={error} isRosterEmpty={agents?.length === 0} />
+          agents?.length === 0 && <NoAgents />
         )}
       </div>
     </div>

@@ -1,178 +1,151 @@
+import { ChartColumn } from 'lucide-react'
 import { Fragment } from 'react'
-import { FIELD_LABELS } from '../../shared/protocol/drafts/fields'
+import { labelOf } from '../../shared/protocol/drafts/request'
 import { OUTCOME_LABELS, type HistoryEntry, type RecordedChange } from '../../shared/review/history/entry'
-import type { Person } from '../../shared/api/inbox'
 import { Banner } from '../components/Banner'
-import { Button } from '../components/Button'
+import { Button, IconButton } from '../components/Button'
 import { EmptyState } from '../components/EmptyState'
-import { Npub } from '../components/Npub'
+import { DetailHeader } from '../components/panes'
 import { AgentText } from '../components/text/AgentText'
-import { fullTime } from '../components/time'
-import { channelLabel, fieldLabels } from '../inbox/wording'
-import { listed, sourceOf } from '../review/wording'
+import { PersonName } from '../components/text/PersonName'
+import { fullDate, fullTime } from '../components/time'
 import { useShortcuts } from '../shortcuts/shortcuts'
-import { navigate } from '../state/navigation'
 import { useCall } from '../state/useCall'
-import { FieldChange } from './FieldChange'
-import { select, showAgent, showDraft } from './history-view'
+import { EntryState } from './EntryState'
+import { select, showVersionsOf } from './history-view'
 import { OutcomeBadges } from './OutcomeBadges'
-import { duration } from './wording'
+import { SettingChange } from './SettingChange'
+import { duration, settingTitle } from './wording'
 
-function Named({ person }: { person: Person }) {
+function Quote({ text }: { text: string }) {
   return (
-    <>
-      {person.name && <AgentText text={person.name} />} {person.pubkey && <Npub pubkey={person.pubkey} />}
-    </>
-  )
-}
-
-function StateBanner({ entry }: { entry: HistoryEntry }) {
-  const { id, outcome, reusedFrom } = entry
-  const action = (label: string, run: () => void) => (
-    <Button size="small" onClick={run}>
-      {label}
-    </Button>
-  )
-  if (entry.hasConflict)
-    return (
-      <Banner tone="warning" title="Conflict.">
-        Your key signed decisions on this draft that disagree, perhaps on two computers. The earliest stands.
-      </Banner>
-    )
-  if (entry.action === null)
-    return (
-      <Banner tone="warning" title="Draft missing.">
-        Your decision is signed, but its draft is on none of your relays, or cannot be decrypted. An archive from the
-        computer that you decided on may hold it.
-      </Banner>
-    )
-  if (outcome === 'reused-id')
-    return (
-      <Banner
-        tone="warning"
-        title="Reused request id."
-        actions={reusedFrom && action('Show that draft', () => showDraft(reusedFrom))}
-      >
-        You had answered another draft with this request id. This one inherits nothing from it, and was never decided.
-      </Banner>
-    )
-  if (outcome === 'pending')
-    return (
-      <Banner
-        title="Pending."
-        actions={action('Open in the inbox', () =>
-          navigate({ screen: entry.sender.trust === 'unverified' ? 'unverified' : 'inbox', draftId: id }),
-        )}
-      >
-        No decision has been signed yet.
-      </Banner>
-    )
-  if (outcome === 'withdrawn')
-    return <Banner title="Withdrawn.">A signed deletion took it back before it was decided.</Banner>
-  return (
-    outcome === 'expired' && (
-      <Banner title="Expired.">The time that its sender set ran out before it was decided.</Banner>
-    )
+    <blockquote>
+      <AgentText text={text} />
+    </blockquote>
   )
 }
 
 function Facts({ entry }: { entry: HistoryEntry }) {
-  const { sender, target, channel, sentAt, decisions } = entry
+  const { sender, target, channel, sentAt, decisions, ownChange, why, comments } = entry
   return (
     <dl className="history-facts">
-      <dt>From</dt>
-      <dd>
-        <Named person={sender} />
-      </dd>
-      {target?.pubkey !== sender.pubkey && (
+      {!ownChange && (
         <>
-          <dt>About</dt>
-          <dd>{target ? <Named person={target} /> : 'An agent that cannot be told from its name alone'}</dd>
+          <dt>From</dt>
+          <dd>
+            <PersonName person={sender} />
+          </dd>
         </>
       )}
-      {sentAt !== null && channel && (
+      {(ownChange || target?.pubkey !== sender.pubkey) && (
+        <>
+          <dt>About</dt>
+          <dd>{target ? <PersonName person={target} /> : 'An agent that cannot be told from its name alone'}</dd>
+        </>
+      )}
+      {sentAt !== null && (
         <>
           <dt>Sent</dt>
           <dd>
-            {fullTime(sentAt)}, in <AgentText text={channelLabel(channel)} />
+            {fullTime(sentAt)}
+            {channel?.name && <AgentText text={`, in #${channel.name}`} isOneLine />}
+          </dd>
+        </>
+      )}
+      {why && (
+        <>
+          <dt>The agent says</dt>
+          <dd>
+            <Quote text={why} />
           </dd>
         </>
       )}
       {decisions.map(({ id, at, verdict, reason }, i) => (
         <Fragment key={id}>
-          <dt>{OUTCOME_LABELS[verdict]}</dt>
+          <dt>{ownChange ? 'Signed' : OUTCOME_LABELS[verdict]}</dt>
           <dd>
             {fullTime(at)}
             {i > 0 ? ', signed later, so it does not count' : sentAt !== null && `, after ${duration(at - sentAt)}`}
-            {reason && (
-              <blockquote>
-                <AgentText text={reason} />
-              </blockquote>
-            )}
+            {reason && <Quote text={reason} />}
           </dd>
         </Fragment>
       ))}
-      <dt>Request id</dt>
-      <dd className="muted">
-        <AgentText text={entry.requestId} />
-      </dd>
+      {comments.length > 0 && <dt>Your comments</dt>}
+      {comments.map(({ setting, side, line, quote, text }, i) => (
+        <dd key={i}>
+          <span className="muted">
+            <AgentText text={`${settingTitle(setting)}, ${side === 'before' ? 'old ' : ''}line ${line}: ${quote}`} />
+          </span>
+          <Quote text={text} />
+        </dd>
+      ))}
+      {!ownChange && (
+        <>
+          <dt>Request id</dt>
+          <dd className="muted">
+            <AgentText text={entry.requestId} isOneLine />
+          </dd>
+        </>
+      )}
     </dl>
   )
 }
 
-function describeBase({ before }: RecordedChange, entry: HistoryEntry): string {
-  if (!before) return entry.action === 'create' ? 'new agent' : 'earlier value unknown'
-  return `against ${sourceOf(before.source)}`
+function captionOf({ before, edited }: RecordedChange, { action }: HistoryEntry): string {
+  if (edited === 'left-out') return 'you left this out'
+  if (before) return `against its value of ${fullDate(before.source.at)}`
+  return action === 'create' ? 'new agent' : action === 'file' ? 'new file' : 'no earlier value is known'
 }
 
-const TITLES = {
-  create: () => 'Request to create ',
-  update: (fields: string) => `Request to change the ${fields} of `,
-  missing: () => 'Request from ',
+function Change({ change, entry }: { change: RecordedChange; entry: HistoryEntry }) {
+  const { key, proposed, edited, before } = change
+  const edit = edited === 'left-out' ? null : edited
+  return (
+    <>
+      <SettingChange
+        setting={key}
+        before={before?.value}
+        after={edit ? edit.value : proposed}
+        caption={captionOf(change, entry)}
+        hasShortcuts
+      />
+      {edit && (
+        <SettingChange
+          setting={key}
+          label="Your edit"
+          before={proposed}
+          after={edit.value}
+          caption={`against the ${entry.action === 'file' ? 'file' : labelOf(key)} that the agent asked for`}
+        />
+      )}
+    </>
+  )
 }
 
 function Entry({ entry }: { entry: HistoryEntry }) {
-  const showTimeline = (): void => showAgent(entry.target?.key ?? entry.sender.pubkey)
-  useShortcuts('Draft', [{ key: 't', label: "The agent's timeline", run: showTimeline }])
+  const showVersions = (): void => showVersionsOf(entry.target?.key ?? entry.sender.pubkey)
+  useShortcuts('History', [{ key: 't', label: 'Show this agent’s versions', run: showVersions }])
+  const meta = (
+    <span className="cluster">
+      <OutcomeBadges row={entry} />
+      {entry.version !== null && `It made version ${entry.version}`}
+    </span>
+  )
   return (
     <>
-      <div className="cluster history-entry-bar">
-        <OutcomeBadges row={entry} />
-        <Button size="small" shortcut="T" onClick={showTimeline}>
-          Agent timeline
+      <DetailHeader title={<AgentText text={entry.name} isOneLine />} meta={meta}>
+        <Button shortcut="T" onClick={showVersions}>
+          Agent’s versions
         </Button>
-        <Button size="small" shortcut="Escape" onClick={() => select(null)}>
-          Overview
-        </Button>
+        <IconButton icon={ChartColumn} label="Overview" onClick={() => select(null)} />
+      </DetailHeader>
+      <div className="page history-entry" tabIndex={0}>
+        <EntryState entry={entry} />
+        <Facts entry={entry} />
+        {entry.changes.map((change) => (
+          <Change key={change.key} change={change} entry={entry} />
+        ))}
       </div>
-      <h2 className="title">
-        {TITLES[entry.action ?? 'missing'](listed(fieldLabels(entry.fields)))}
-        <AgentText text={entry.name} />
-      </h2>
-      <StateBanner entry={entry} />
-      <Facts entry={entry} />
-      {entry.changes.map((change) => {
-        const { field, proposed, edited, before } = change
-        return (
-          <Fragment key={field}>
-            <FieldChange
-              field={field}
-              before={before && (before.value ?? '')}
-              after={edited ?? proposed}
-              caption={describeBase(change, entry)}
-            />
-            {edited !== null && (
-              <FieldChange
-                field={field}
-                isEdit
-                before={proposed}
-                after={edited}
-                caption={`against the ${FIELD_LABELS[field]} that the agent asked for`}
-              />
-            )}
-          </Fragment>
-        )
-      })}
     </>
   )
 }
@@ -180,11 +153,13 @@ function Entry({ entry }: { entry: HistoryEntry }) {
 export function EntryDetail({ id }: { id: string }) {
   const { value, error } = useCall('historyEntry', { id })
   return (
-    <section className="page" aria-label="Draft record">
+    <section className="history-detail" aria-label="History entry">
       {error && (
-        <Banner tone="danger" role="alert" title="This draft could not be read.">
-          {error}
-        </Banner>
+        <div className="page">
+          <Banner tone="danger" role="alert" title="This entry could not be read.">
+            {error}
+          </Banner>
+        </div>
       )}
       {value === null && <EmptyState title="This draft is not in History">Pick another from the list.</EmptyState>}
       {value && <Entry key={value.id} entry={value} />}

@@ -1,26 +1,28 @@
 import { useId, useMemo, type KeyboardEvent } from 'react'
-import type { HistoryFilter, HistoryPage, HistoryRow } from '../../shared/api/history'
+import type { HistoryRow } from '../../shared/review/history/entry'
+import type { HistoryFilter, HistoryPage } from '../../shared/review/history/search'
 import { Avatar } from '../components/Avatar'
 import { itemAfter, stepFor } from '../components/list-movement'
+import { RowLines } from '../components/panes'
 import { RelativeTime } from '../components/RelativeTime'
 import { AgentText } from '../components/text/AgentText'
 import { VirtualList } from '../components/VirtualList'
-import { summaryOf } from '../inbox/wording'
 import { useShortcuts } from '../shortcuts/shortcuts'
 import { bridge } from '../state/bridge'
 import { select, useHistoryView } from './history-view'
 import { OutcomeBadges } from './OutcomeBadges'
-import { duration } from './wording'
+import { duration, settingList } from './wording'
 
 /** Every row has this height, so a scroll position says which rows to fetch. */
-const ROW_HEIGHT = 82
+const ROW_HEIGHT = 78
 const STEP = 40
 /** The stretch in view, with one on each side. */
 export const LOADED_ROWS = 3 * STEP
 
 type Props = { filter: HistoryFilter; page: HistoryPage; onOffset: (offset: number) => void }
 
-const summarize = ({ action, fields }: HistoryRow): string => (action ? summaryOf({ action, fields }) : 'Draft missing')
+const summarize = ({ action, keys, ownChange }: HistoryRow): string =>
+  action === null ? 'Draft missing' : action === 'create' && !ownChange ? 'New agent' : settingList(keys)
 
 const waitOf = ({ sentAt, decidedAt }: HistoryRow): string =>
   sentAt === null || decidedAt === null ? '' : `Waited ${duration(decidedAt - sentAt)}`
@@ -29,19 +31,13 @@ function Cells({ row }: { row: HistoryPage['rows'][number] }) {
   return (
     <div role="gridcell" className="history-cell">
       <Avatar name={row.name} pubkey={row.sender.pubkey} />
-      <div className="history-row-line">
-        <strong className="truncate">
-          <AgentText text={row.name} />
-        </strong>
-        <span className="muted small">
-          <RelativeTime at={row.decidedAt ?? row.sentAt ?? 0} form="short" />
-        </span>
-      </div>
-      <div className="history-row-line muted">
-        <OutcomeBadges row={row} />
-        <span className="truncate">{summarize(row)}</span>
-      </div>
-      <div className="truncate muted">
+      <RowLines
+        title={<AgentText text={row.name} isOneLine />}
+        titleEnd={<RelativeTime at={row.decidedAt ?? row.sentAt ?? 0} form="short" />}
+        detail={<AgentText text={summarize(row)} isOneLine />}
+        detailEnd={<OutcomeBadges row={row} />}
+      />
+      <div className="truncate muted small">
         <AgentText text={row.excerpt ?? (row.reason || waitOf(row))} />
       </div>
     </div>
@@ -73,8 +69,8 @@ export function HistoryList({ filter, page, onOffset }: Props) {
   }
 
   useShortcuts('History', [
-    { key: 'j', label: 'Next draft', run: () => move(1), repeats: true },
-    { key: 'k', label: 'Previous draft', run: () => move(-1), repeats: true },
+    { key: 'j', label: 'Next entry', run: () => move(1), repeats: true },
+    { key: 'k', label: 'Previous entry', run: () => move(-1), repeats: true },
     { key: 'Escape', label: 'Back to the overview', run: () => select(null) },
   ])
 
@@ -82,7 +78,7 @@ export function HistoryList({ filter, page, onOffset }: Props) {
     <VirtualList
       role="grid"
       className="history-list"
-      aria-label="Drafts"
+      aria-label="History"
       aria-rowcount={page.total}
       aria-activedescendant={active < 0 ? undefined : `${id}-${active}`}
       items={indexes}

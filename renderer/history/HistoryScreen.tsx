@@ -1,6 +1,6 @@
 import { useLayoutEffect, useState } from 'react'
-import type { HistoryPage } from '../../shared/api/history'
-import { counted, grouped } from '../../shared/protocol/base/text'
+import { grouped } from '../../shared/protocol/base/text'
+import type { HistoryPage } from '../../shared/review/history/search'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
 import { EmptyState } from '../components/EmptyState'
@@ -17,7 +17,7 @@ import { TransferButtons, TransferStatus } from './Transfers'
 function NoMatch({ hasDatesReversed }: { hasDatesReversed: boolean }) {
   return (
     <EmptyState
-      title="No draft matches"
+      title="Nothing matches"
       icon="search"
       actions={<Button onClick={() => setFilters(NO_FILTERS)}>Show all</Button>}
     >
@@ -25,6 +25,9 @@ function NoMatch({ hasDatesReversed }: { hasDatesReversed: boolean }) {
     </EmptyState>
   )
 }
+
+const countOf = ({ total, all }: HistoryPage): string =>
+  `${total < all ? `${grouped(total)} of ` : ''}${grouped(all)} ${all === 1 ? 'entry' : 'entries'}`
 
 export function HistoryScreen() {
   const { filters, selected } = useHistoryView()
@@ -49,7 +52,7 @@ export function HistoryScreen() {
   const isPartial = page !== undefined && page.decrypted !== null
   if (isPartial && asked.after !== page) setAsked({ round: asked.round + 1, after: page })
   const isEmpty = page?.all === 0 && !filters.agent
-  const scope = isFiltered(filters) ? 'the drafts that your search finds' : 'every draft'
+  const scope = isFiltered(filters) ? 'what your search finds' : 'your whole history'
 
   return (
     <div className="history">
@@ -60,14 +63,12 @@ export function HistoryScreen() {
             Decrypting… <progress aria-label="Decrypting history" max={page.all} value={page.decrypted ?? 0} />
           </span>
         )}
-        <span className="muted small history-count" aria-live="polite">
-          {page &&
-            !isPartial &&
-            `${page.total < page.all ? `${grouped(page.total)} of ` : ''}${counted(page.all, 'draft')}`}
+        <span className="pane-note history-count" aria-live="polite">
+          {page && !isPartial && !isEmpty && countOf(page)}
         </span>
         <TransferButtons filter={filter} scope={scope} />
       </div>
-      <HistoryFilters filters={filters} />
+      {!isEmpty && <HistoryFilters filters={filters} />}
       <TransferStatus />
       {error && (
         <div className="history-status">
@@ -78,7 +79,7 @@ export function HistoryScreen() {
       )}
       {isEmpty && (
         <EmptyState title="No history yet" icon="clock">
-          Every draft that your agents send is kept here with your decision. On a new computer, history comes back from
+          Every draft is kept here with your decision, and so is every change of your own. On a new computer, history comes back from
           your relays, or from an archive with Import archive.
         </EmptyState>
       )}

@@ -1,12 +1,17 @@
+import { Download, Upload } from 'lucide-react'
 import { useState } from 'react'
 import { create } from 'zustand'
-import type { HistoryFilter, HistoryTopics } from '../../shared/api/history'
+import type { TransferProgress } from '../../shared/api/history'
 import { fail, messageOf, type Result } from '../../shared/protocol/base/result'
 import { counted, grouped } from '../../shared/protocol/base/text'
+import { npubOf } from '../../shared/protocol/events/keys'
+import type { HistoryFilter } from '../../shared/review/history/search'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
 import { ConfirmDialog } from '../components/Dialog'
+import { Menu } from '../components/Menu'
 import { AgentText } from '../components/text/AgentText'
+import { useIntent } from '../components/useIntent'
 import { useShortcuts } from '../shortcuts/shortcuts'
 import { bridge } from '../state/bridge'
 import { useTopic } from '../state/topics'
@@ -46,30 +51,48 @@ const importArchive = (): void =>
       `${fileName} is intact. Of its ${counted(count, 'event')}, ${grouped(added)} ${added === 1 ? 'was' : 'were'} new here.`,
   )
 
+const verifyArchive = (): void =>
+  void transfer(
+    () => bridge.verifyArchive({}),
+    ['The archive is intact.', 'The archive did not pass.'],
+    ({ fileName, count, owner, isOwn, fingerprint }) =>
+      `${fileName} holds ${counted(count, 'event')}, listed by ${isOwn ? 'your key' : `another owner, ${npubOf(owner)}`}.\nFingerprint: ${fingerprint}`,
+  )
+
 const exportReport = (filter: HistoryFilter): void =>
   void transfer(
     () => bridge.exportReport({ filter }),
     ['Report exported.', 'No report was written.'],
-    ({ fileName, count }) => `${fileName} lists ${counted(count, 'draft')}. It is not encrypted.`,
+    ({ fileName, count }) => `${fileName} has ${counted(count, 'row')}. It is not encrypted.`,
   )
 
-/** `scope` says which drafts the report would list. */
+/** `scope` says what the report would list. */
 export function TransferButtons({ filter, scope }: { filter: HistoryFilter; scope: string }) {
   const isBusy = useTransfer((state) => state.isBusy)
   const [isAsking, setAsking] = useState(false)
-  const actions = [
-    { key: 'r', label: 'Export report', run: () => setAsking(!isBusy) },
-    { key: 'i', label: 'Import archive', run: importArchive },
-    { key: 'x', label: 'Export archive', run: exportArchive },
+  const askForReport = (): void => setAsking(!isBusy)
+  const others = [
+    { key: 'r', shortcut: 'R', label: 'Export report', run: askForReport },
+    { label: 'Verify an archive', run: verifyArchive },
   ]
-  useShortcuts('Archive', actions)
+  useShortcuts('Archive', [
+    { key: 'x', label: 'Export archive', run: exportArchive },
+    { key: 'i', label: 'Import archive', run: importArchive },
+    ...others,
+  ])
+  useIntent('export-archive', exportArchive)
+  useIntent('import-archive', importArchive)
+  useIntent('verify-archive', verifyArchive)
+  useIntent('export-report', askForReport)
   return (
     <>
-      {actions.map(({ key, label, run }) => (
-        <Button key={key} size="small" shortcut={key.toUpperCase()} aria-disabled={isBusy} onClick={run}>
-          {label}
-        </Button>
-      ))}
+      <Button size="small" icon={Upload} aria-disabled={isBusy} onClick={importArchive}>
+        Import archive
+      </Button>
+      <Button size="small" icon={Download} aria-disabled={isBusy} onClick={exportArchive}>
+        Export archive
+      </Button>
+      <Menu label="More history actions" items={others} />
       {isAsking && (
         <ConfirmDialog
           title="Export a decrypted report?"
@@ -81,7 +104,7 @@ export function TransferButtons({ filter, scope }: { filter: HistoryFilter; scop
           }}
         >
           <p>
-            The report is a CSV file of {scope}, with names, prompts and your reasons <strong>in the clear</strong>.
+            The report is a CSV file of {scope}, with names, prompts, files and your reasons <strong>in the clear</strong>.
             Anyone who gets the file can read them.
           </p>
           <p className="muted">
@@ -93,7 +116,7 @@ export function TransferButtons({ filter, scope }: { filter: HistoryFilter; scop
   )
 }
 
-const STEPS: Record<NonNullable<HistoryTopics['historyTransfer']>['step'], string> = {
+const STEPS: Record<TransferProgress['step'], string> = {
   waiting: 'Waiting until every signature has been checked…',
   writing: 'Writing the file…',
   checking: 'Checking the archive…',

@@ -1,5 +1,6 @@
 import { VERDICTS } from '../../shared/protocol/drafts/fields'
-import { OUTCOME_LABELS, type Week } from '../../shared/review/history/entry'
+import { OUTCOME_LABELS } from '../../shared/review/history/entry'
+import type { Week } from '../../shared/review/history/search'
 import { grouped } from '../../shared/protocol/base/text'
 import { fullDate } from '../components/time'
 

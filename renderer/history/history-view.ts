@@ -1,5 +1,6 @@
 import { create } from 'zustand'
-import type { HistoryFilter } from '../../shared/api/history'
+import type { HistoryFilter } from '../../shared/review/history/search'
+import { navigate } from '../state/navigation'
 
 /** `from` and `to` are days as a date field gives them, or empty. */
 export type Filters = Pick<HistoryFilter, 'text' | 'agent' | 'outcome'> & { from: string; to: string }
@@ -18,6 +19,7 @@ export const setFilters = (change: Partial<Filters>): void =>
   useHistoryView.setState(({ filters }) => ({ filters: { ...filters, ...change }, selected: null }))
 export const select = (selected: Selection | null): void => useHistoryView.setState({ selected })
 export const showDraft = (id: string): void => select({ id, index: -1 })
+export const showVersionsOf = (agent: string): void => navigate({ screen: 'agents', agent, intent: 'show-versions' })
 export const showAgent = (agent: string): void => setFilters({ ...NO_FILTERS, agent })
 
 /** Midnight on this computer, `later` days after the given one. */

@@ -1,13 +1,28 @@
-import type { Person } from '../../shared/api/inbox'
-import { isHex64 } from '../../shared/protocol/events/event'
-import { shortNpub } from '../../shared/protocol/events/keys'
-import { spellOut } from '../../shared/review/text/hidden'
 import { counted } from '../../shared/protocol/base/text'
+import { isField, isLongText, labelOf, type SettingKey } from '../../shared/protocol/drafts/request'
+import type { OwnChangeKind } from '../../shared/review/history/entry'
 
-/** For a menu, which takes only plain text. The isolate keeps a right-to-left name from reordering the key. */
-export function personLabel({ name, pubkey }: Person): string {
-  const key = isHex64(pubkey) ? shortNpub(pubkey) : spellOut(pubkey)
-  return name ? `\u2068${spellOut(name)}\u2069 (${key})` : key
+export const capitalized = (text: string): string => text.replace(/^./, (first) => first.toUpperCase())
+
+/** "Prompt", or a file's path as it is. It may hold an agent's text. */
+export const settingTitle = (key: SettingKey): string => (isField(key) ? capitalized(labelOf(key)) : labelOf(key))
+
+/** The prompt and files come first, as the changes that matter most. */
+export const longTextsFirst = (keys: SettingKey[]): SettingKey[] =>
+  keys.toSorted((a, b) => Number(isLongText(b)) - Number(isLongText(a)))
+
+/** "Prompt, model". It may hold an agent's text. */
+export const settingList = (keys: SettingKey[]): string =>
+  longTextsFirst(keys)
+    .map((key, i) => (i === 0 ? settingTitle(key) : labelOf(key)))
+    .join(', ')
+
+export const OWN_CHANGE_LABELS: Record<OwnChangeKind, string> = {
+  edit: 'Your change',
+  restore: 'Restored',
+  baseline: 'Entered by you',
+  invite: 'Set when added',
+  'new-key': 'Kept for a new key',
 }
 
 export function duration(seconds: number): string {

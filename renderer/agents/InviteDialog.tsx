@@ -1,0 +1,82 @@
+import { Copy, LoaderCircle } from 'lucide-react'
+import { useState } from 'react'
+import { Banner } from '../components/Banner'
+import { Button } from '../components/Button'
+import { CopyBlock } from '../components/CopyBlock'
+import { Dialog } from '../components/Dialog'
+import { TextField } from '../components/fields'
+import { Icon } from '../components/Icon'
+import { Select } from '../components/Select'
+import { AgentText } from '../components/text/AgentText'
+import { useCopy } from '../components/useCopy'
+import { useCall } from '../state/useCall'
+import './dialogs.css'
+
+type Props = { pubkey: string; name: string; onClose(): void }
+type InviteProps = { invite: string; relay: string; relays: string[]; isStale: boolean; onRelay(url: string): void }
+
+const isOnThisComputer = (url: string): boolean => /^wss?:\/\/(127\.0\.0\.1|localhost|\[::1\])([:/]|$)/.test(url)
+
+function Invite({ invite, relay, relays, isStale, onRelay }: InviteProps) {
+  const { isCopied, copy } = useCopy(invite)
+  return (
+    <>
+      {relays.length > 1 && (
+        <Select label="Relay that it will use" options={relays.map((value) => ({ value, label: value }))} value={relay} onChange={onRelay} />
+      )}
+      <p>Run this where the agent works, and paste the invite when it asks.</p>
+      <CopyBlock label="the command" text="countersign join" />
+      <div className="invite-field">
+        <TextField label="Invite" readOnly value={invite} onChange={() => {}} onFocus={(event) => event.target.select()} />
+        <Button variant="primary" autoFocus icon={isCopied ? 'check' : Copy} aria-live="polite" onClick={() => isStale || copy()}>
+          {isCopied ? 'Copied' : 'Copy invite'}
+        </Button>
+      </div>
+      <p className="muted small">
+        The invite holds the agent’s secret key, so keep it out of chats and tickets. Countersign erases its copy once the
+        agent has joined.
+        {isOnThisComputer(relay) && ' It names a relay on this computer, so the agent must run here too.'}
+      </p>
+      <p className="invite-waiting muted" role="status">
+        <Icon name={LoaderCircle} /> Waiting for the agent to join. You can close this, and find the invite on its page.
+      </p>
+    </>
+  )
+}
+
+function Joined() {
+  return (
+    <>
+      <Banner tone="success" role="status" title="It has joined.">
+        Its drafts will appear in your inbox.
+      </Banner>
+      <p>To have each edit to its instructions wait for your signature, run this in its project:</p>
+      <CopyBlock label="the watch command" text="countersign watch AGENTS.md" />
+    </>
+  )
+}
+
+/** Shows an agent's invite, until the agent reports that it has joined. */
+export function InviteDialog({ pubkey, name, onClose }: Props) {
+  const [relay, setRelay] = useState<string>()
+  const agent = useCall('agent', { key: pubkey }).value
+  const { value: answer, error, isStale } = useCall('invite', { agent: pubkey, relay })
+  const hasJoined = Boolean(agent?.seenAt)
+  const done = (
+    <Button key={String(hasJoined)} variant={hasJoined ? 'primary' : 'default'} autoFocus={hasJoined} onClick={onClose}>
+      {hasJoined ? 'Done' : 'Close'}
+    </Button>
+  )
+  const problem = error ?? (answer?.ok === false && answer.error)
+  return (
+    <Dialog title={<AgentText text={`Connect ${name}`} isOneLine />} actions={done} onClose={onClose}>
+      {hasJoined ? (
+        <Joined />
+      ) : answer?.ok ? (
+        <Invite {...answer.value} relays={agent?.relays.map(({ url }) => url) ?? []} isStale={isStale} onRelay={setRelay} />
+      ) : (
+        problem && <Banner tone="warning">{problem}</Banner>
+      )}
+    </Dialog>
+  )
+}

@@ -1,0 +1,75 @@
+import type { AgentState, AgentSummary } from '../../shared/api/agents'
+import { counted, grouped } from '../../shared/protocol/base/text'
+import { EDITED_PREFIX } from '../../shared/protocol/drafts/fields'
+import type { ValueSource } from '../../shared/review/agents/current-value'
+import type { AgentVersion } from '../../shared/review/history/version'
+import type { Tone } from '../components/Banner'
+import { fullDate, shortAge } from '../components/time'
+
+export const STATES: Record<AgentState, { label: string; tone?: Tone }> = {
+  'in-sync': { label: 'In sync', tone: 'success' },
+  behind: { label: 'Behind', tone: 'warning' },
+  'never-seen': { label: 'Never seen' },
+  revoked: { label: 'Revoked', tone: 'danger' },
+}
+
+export const nameOf = ({ name }: Pick<AgentSummary, 'name'>): string => name ?? 'Unnamed agent'
+
+/** "now", "2 min ago", "yesterday", "Dec 12". */
+export const ago = (at: number, now: number): string =>
+  shortAge(at, now)
+    .replace(/^\d+ (min|h)$/, '$& ago')
+    .replace(/^(Now|Yesterday)$/, (word) => word.toLowerCase())
+
+/** "4 in sync, 1 behind". */
+export const tally = (agents: AgentSummary[]): string =>
+  (['in-sync', 'behind'] as const)
+    .map((state) => ({ state, count: agents.filter((agent) => agent.state === state).length }))
+    .filter(({ count }) => count > 0)
+    .map(({ state, count }) => `${grouped(count)} ${STATES[state].label.toLowerCase()}`)
+    .join(', ')
+
+/** The second line of an agent's row. It may hold an agent's text. */
+export function summaryOf({ hasInvite, model, files, version, pubkey, state }: AgentSummary): string {
+  if (hasInvite && state !== 'revoked') return 'Invite not used yet'
+  if (model === null && files.length > 0)
+    return files.length === 1 ? files[0]! : `${files[0]} and ${counted(files.length - 1, 'more file')}`
+  const facts = [model, version > 0 && `version ${version}`].filter(Boolean)
+  return facts.join(' · ') || (pubkey === '' ? 'Buzz persona' : 'Nothing signed yet')
+}
+
+export function signedWhen({ from, at }: ValueSource): string {
+  if (from === 'outbox') return 'signed, and not sent yet'
+  return `${from === 'draft' ? 'signed on' : 'from your Buzz records of'} ${fullDate(at)}`
+}
+
+export const versionTitle = ({ number }: AgentVersion): string => (number === null ? 'Change in Buzz' : `Version ${number}`)
+
+/** Who asked for a version. It may hold an agent's text. */
+export function originOf({ source, isEdited }: AgentVersion): string {
+  const edits = isEdited ? ', with your edits' : ''
+  switch (source.kind) {
+    case 'draft':
+      return `its draft${edits}`
+    case 'request':
+      return `asked for by ${source.sender.name ?? 'another agent'}${edits}`
+    case 'edit':
+      return 'your own change'
+    case 'restore':
+      return source.number === null ? 'you restored an earlier version' : `you restored version ${source.number}`
+    case 'baseline':
+      return 'you entered what it already ran'
+    case 'invite':
+      return 'set when you added it'
+    case 'new-key':
+      return 'kept from its old key'
+    case 'buzz':
+      return 'changed in Buzz'
+  }
+}
+
+/** The agent's rationale and the owner's reason, each marked as whose words they are. */
+export function reasonsOf({ why, reason, isEdited }: AgentVersion): string[] {
+  const own = isEdited ? reason.replace(new RegExp(`^${EDITED_PREFIX}[:.]?\\s*`), '') : reason
+  return [why && `it said “${why}”`, own && `${why ? 'you said ' : ''}“${own}”`].filter(Boolean)
+}
