@@ -3,8 +3,7 @@ import type { Attested } from '../../shared/api/agents'
 import { fail, messageOf, type Result } from '../../shared/protocol/base/result'
 import { npubOf } from '../../shared/protocol/events/keys'
 import type { Person } from '../../shared/review/agents/people'
-import { describeDisguise } from '../../shared/review/text/disguise'
-import { spellOut } from '../../shared/review/text/hidden'
+import { describeDisguise, spellOut } from '../../shared/review/text/hidden'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
 import { CopyBlock } from '../components/CopyBlock'
@@ -23,7 +22,11 @@ const KEY_COMMAND = 'eval "$(countersign keygen --env)"'
 export function AddAgentDialog({ known, onClose }: { known?: Person; onClose: () => void }) {
   const formId = useId()
   const [hasOwnKey, setHasOwnKey] = useState(known !== undefined)
-  const [form, setForm] = useState({ name: spellOut(known?.name ?? ''), prompt: '', publicKey: known ? npubOf(known.pubkey) : '' })
+  const [form, setForm] = useState({
+    name: spellOut(known?.name ?? ''),
+    prompt: '',
+    publicKey: known ? npubOf(known.pubkey) : '',
+  })
   const [error, setError] = useState<string | null>(null)
   const [isBusy, setBusy] = useState(false)
   const [added, setAdded] = useState<Attested | { pubkey: string } | null>(null)
@@ -68,7 +71,7 @@ export function AddAgentDialog({ known, onClose }: { known?: Person; onClose: ()
       </Button>
     </>
   )
-  const disguise = describeDisguise(form.prompt, { isOneLine: false })
+  const disguise = describeDisguise(form.prompt)
   return (
     <Dialog title="Add agent" onClose={onClose} actions={actions}>
       <form id={formId} className="stack" onSubmit={(event) => void submit(event)}>

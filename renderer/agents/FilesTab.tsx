@@ -48,7 +48,11 @@ function OneFile({ agent, actions, file }: Props & { file: SettingKey }) {
   const canChange = value !== null && agent.state !== 'revoked'
   const edit = (): void => actions.start({ is: 'edit', setting: file })
   const remove = (): void =>
-    actions.start({ is: 'sign', title: 'Delete a file', change: { agent: agent.key, values: { [file]: null }, origin: { kind: 'edit' } } })
+    actions.start({
+      is: 'sign',
+      title: 'Delete a file',
+      change: { agent: agent.key, values: { [file]: null }, origin: { kind: 'edit' } },
+    })
   useShortcuts('Agent', [
     { key: 'E', label: 'Edit this file', run: edit, disabled: !canChange },
     { label: 'Delete this file', run: remove, disabled: !canChange },
@@ -73,16 +77,25 @@ function OneFile({ agent, actions, file }: Props & { file: SettingKey }) {
         (value === null ? (
           <p className="muted">This file was deleted. To bring it back, restore one of its versions.</p>
         ) : (
-          <SettingChange setting={file} before={undefined} after={value} caption={signedWhen(source)} actions={<CopyButton text={value} />} hasShortcuts />
+          <SettingChange
+            setting={file}
+            before={undefined}
+            after={value}
+            caption={signedWhen(source)}
+            actions={<CopyButton text={value} />}
+            hasShortcuts
+          />
         ))}
       {view === 'Versions' && <Versions agent={agent} actions={actions} only={file} {...choice} />}
-      {view === 'Blame' && <BlameCard agent={agent} setting={file} {...choice} showVersions={() => setView('Versions')} />}
+      {view === 'Blame' && (
+        <BlameCard agent={agent} setting={file} {...choice} showVersions={() => setView('Versions')} />
+      )}
     </>
   )
 }
 
 export function FilesTab({ agent, actions }: Props) {
-  const files = (Object.keys(agent.settings) as SettingKey[]).filter((key) => !isField(key)).sort()
+  const files: SettingKey[] = (Object.keys(agent.settings) as SettingKey[]).filter((key) => !isField(key)).sort()
   const [picked, setPicked] = useState<SettingKey>()
   const file = picked && files.includes(picked) ? picked : files[0]
   return (
@@ -100,7 +113,9 @@ export function FilesTab({ agent, actions }: Props) {
                     <span className="truncate agent-grow">
                       <AgentText text={labelOf(key)} isOneLine />
                     </span>
-                    <span className="muted small">{value === null ? 'deleted' : counted(byteCount(value), 'byte')}</span>
+                    <span className="muted small">
+                      {value === null ? 'deleted' : counted(byteCount(value), 'byte')}
+                    </span>
                   </>
                 )
               }}
@@ -109,7 +124,11 @@ export function FilesTab({ agent, actions }: Props) {
           <OneFile key={file} agent={agent} actions={actions} file={file} />
         </>
       ) : (
-        <EmptyState icon={FileText} title="No files yet" actions={<CopyBlock label="the watch command" text="countersign watch AGENTS.md" />}>
+        <EmptyState
+          icon={FileText}
+          title="No files yet"
+          actions={<CopyBlock label="the watch command" text="countersign watch AGENTS.md" />}
+        >
           Run this on the agent’s computer. Each edit to the file then waits for your signature.
         </EmptyState>
       )}

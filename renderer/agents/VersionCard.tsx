@@ -45,7 +45,14 @@ function Differences({ values, base, only }: { values: SettingValues; base: Sett
   return (
     <>
       {keys.map((key, i) => (
-        <SettingChange key={key} setting={key} before={base[key]} after={values[key] ?? null} hasShortcuts={i === 0} />
+        <SettingChange
+          key={key}
+          setting={key}
+          before={base[key]}
+          after={values[key] ?? null}
+          caption={base[key] === undefined && keysOf(base).length > 0 ? 'no other value to compare with' : undefined}
+          hasShortcuts={i === 0}
+        />
       ))}
       {keys.length + absent.length === 0 && <p className="card-body muted">They are the same.</p>}
       {absent.length > 0 && (
