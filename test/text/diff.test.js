@@ -72,6 +72,8 @@ describe('the diff hides nothing', () => {
           for (let line = diff[side].lineAt(start); line <= diff[side].lineAt(end - 1); line++)
             expect(shown).toContain(line)
       }
+      for (const { before: line, excerpt } of items.filter((item) => item.excerpt))
+        expect(overlapping(diff.removed, excerpt)).toEqual(overlapping(diff.removed, reachOf(diff.before, line)))
       const { change, rewrapped, toCrlf, toLf } = layoutChanges(diff)
       if (change) expect(rewrapped + toCrlf + toLf).toBeGreaterThan(0)
       const headed = [...items.filter(({ kind }) => kind === 'bar').map((bar) => bar.change), change].filter(Boolean)

@@ -42,7 +42,7 @@ export const DiffRow = memo(function DiffRow({ row, sheets, view, isLeftOut, tar
           <span key={each} className="diff-number" data-number={row[each] === null ? '' : row[each] + 1} />
         ))}
         <span className="diff-sign" />
-        <LineText sheets={sheets} side={side} line={line} />
+        <LineText sheets={sheets} side={side} line={line} excerpt={row.excerpt} />
         {onComment && (row.isChanged || !isOld) && (
           <button
             type="button"
@@ -69,7 +69,9 @@ export const DiffRow = memo(function DiffRow({ row, sheets, view, isLeftOut, tar
       aria-current={target ? 'location' : undefined}
     >
       {view === 'split' && half('before', ['before'])}
-      {view === 'unified' ? half(row.after === null ? 'before' : 'after', ['before', 'after']) : half('after', ['after'])}
+      {view === 'unified'
+        ? half(row.after === null ? 'before' : 'after', ['before', 'after'])
+        : half('after', ['after'])}
     </div>
   )
 })

@@ -2,6 +2,7 @@ import { Fragment, type ReactNode } from 'react'
 import { hasUnseen } from '../../../shared/review/text/channels'
 import { reachOf, type SideName } from '../../../shared/review/text/diff-layout'
 import { codePointsOf, listCodePoints } from '../../../shared/review/text/hidden'
+import { isBlank } from '../../../shared/review/text/lines'
 import type { Mark } from '../../../shared/review/text/marks'
 import { lengthOf, overlapping, type Span } from '../../../shared/review/text/spans'
 import { HiddenBox, inBrackets, MOST_BOXES } from './AgentText'
@@ -37,7 +38,10 @@ const withoutLineEnd = ({ lines }: Sheet, { start, end }: Span): string =>
 
 function drawText(sheet: Sheet, span: Span): ReactNode {
   if (overlapping(sheet.hidden, span).length > MOST_BOXES)
-    return standIn(span, cut(span, sheet.hidden, (part, run) => (run ? inBrackets(run) : withoutLineEnd(sheet, part))).join(''))
+    return standIn(
+      span,
+      cut(span, sheet.hidden, (part, run) => (run ? inBrackets(run) : withoutLineEnd(sheet, part))).join(''),
+    )
   return cut(span, sheet.hidden, (part, run) => {
     if (run) return standIn(part, run.start === part.start && <HiddenBox run={run} />)
     return cut(part, sheet.found, (piece, found) =>
@@ -49,10 +53,12 @@ function drawText(sheet: Sheet, span: Span): ReactNode {
 /** A change that would be drawn as nothing is drawn as signs, or by its code points. */
 function drawChanged(sheet: Sheet, part: Span, mark: Mark): ReactNode {
   const { text } = sheet.lines
-  if (overlapping(sheet.hidden, part).length > 0 || /[^\s\p{DI}]/u.test(text.slice(mark.start, mark.end))) return drawText(sheet, part)
+  if (overlapping(sheet.hidden, part).length > 0 || /[^\s\p{DI}]/u.test(text.slice(mark.start, mark.end)))
+    return drawText(sheet, part)
   const characters = [...text.slice(part.start, part.end).replace('\r\n', '\n')]
   const spell = (as: 'sign' | 'name') => (character: string) =>
-    BLANKS[character]?.[as] ?? (hasUnseen(character) || as === 'name' ? `[${listCodePoints(codePointsOf(character))}]` : '°')
+    BLANKS[character]?.[as] ??
+    (hasUnseen(character) || as === 'name' ? `[${listCodePoints(codePointsOf(character))}]` : '°')
   const name = [...new Set(characters)].map(spell('name')).join(', ')
   return standIn(
     part,
@@ -62,12 +68,16 @@ function drawChanged(sheet: Sheet, part: Span, mark: Mark): ReactNode {
   )
 }
 
-type Props = { sheets: Sheets; side: SideName; line: number }
+type Props = { sheets: Sheets; side: SideName; line: number; excerpt?: Span | undefined }
 
 /** The words of one line, which counts from 0. */
-export function LineText({ sheets, side, line }: Props) {
+export function LineText({ sheets, side, line, excerpt }: Props) {
   const sheet = sheets[side]
-  const reach = reachOf(sheet.lines, line)
+  const whole = reachOf(sheet.lines, line)
+  const reach = {
+    start: Math.max(whole.start, excerpt?.start ?? 0),
+    end: Math.min(whole.end, excerpt?.end ?? Infinity),
+  }
   const Changed = side === 'before' ? 'del' : 'ins'
   const parts = cut(reach, sheet.marks, (part, mark) => {
     if (!mark) return <Fragment key={part.start}>{drawText(sheet, part)}</Fragment>
@@ -82,8 +92,11 @@ export function LineText({ sheets, side, line }: Props) {
   })
   return (
     <span className="diff-text" dir="auto" data-side={side} data-start={reach.start}>
+      {reach.start > whole.start && <span data-note="…" />}
       {parts}
-      {reach.start === sheet.lines.text.length && <span className="diff-note" data-note="line break at the end" />}
+      {!isBlank(sheet.lines.text.slice(reach.end, whole.end)) && <span data-note="…" />}
+
+      {reach.start === sheet.lines.text.length && <span data-note="line break at the end" />}
     </span>
   )
 }

@@ -29,7 +29,10 @@ function ourLoad({ before, after }: Rewrite): Load {
   const diff = diffTexts(before, after)
   const items = layOut(diff, UNIFIED)
   const rows = items.filter((item) => item.kind === 'row').filter(({ isChanged, isMoved }) => isChanged || isMoved)
-  const lines = rows.map((row) => (row.after === null ? diff.before.all[row.before!]! : diff.after.all[row.after]!))
+  const lines = rows.map(({ excerpt, ...row }) => {
+    if (excerpt) return before.slice(excerpt.start, excerpt.end)
+    return row.after === null ? diff.before.all[row.before!]! : diff.after.all[row.after]!
+  })
   const removed = removedSentences(before, after).dropped.map(({ text }) => text)
   const moves = items.filter((item) => item.kind === 'bar' && item.move).length
   return { marked: diff.addedWords + diff.removedWords, read: wordsIn([...lines, ...removed]) + moves * WORDS_PER_MOVE }
@@ -122,15 +125,17 @@ export async function rewrites({ report }: Pick<Bench, 'report'>): Promise<void>
   }
   const worst = Math.max(...results.map(({ ours, changedWords }) => ours.marked / changedWords))
   report.target('Words marked for each word changed, in the worst rewrite', times(worst), 'at most 3x', worst <= 3)
-  const share =
-    sum(results.map(({ ours }) => ours.read)) /
-    sum(results.map((each) => Math.min(each.wordDiff.read, each.colorMoved.read)))
+  const againstGit = (load: keyof Load): number =>
+    sum(results.map(({ ours }) => ours[load])) /
+    sum(results.map((each) => Math.min(each.wordDiff[load], each.colorMoved[load])))
+  const [marked, read] = [againstGit('marked'), againstGit('read')]
   report.target(
-    "Words to read, against the better of git's two for each rewrite",
-    times(share),
+    "Words marked, against the better of git's two for each rewrite",
+    times(marked),
     'at most 0.5x',
-    share <= 0.5,
+    marked <= 0.5,
   )
+  report.target('The same, counting whole lines, moves and Removed text', times(read), 'at most 0.5x', read <= 0.5)
   const [surfaced, dropped] = [
     sum(results.map((each) => each.surfaced)),
     sum(results.map((each) => each.dropped.length)),

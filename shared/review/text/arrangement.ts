@@ -31,12 +31,8 @@ const isHeading = (side: Side, block: number): boolean =>
 /** A moved section takes along what was dropped from its end or added there, so that either stays under its heading. */
 function takeRestOfSection(side: Side, blocks: Span): void {
   if (!indicesIn(blocks).some((block) => isHeading(side, block))) return
-  while (
-    side.isFree(blocks.end) &&
-    !isHeading(side, blocks.end) &&
-    blocks.end + 1 < side.keys.length + Number(side.keys.at(-1) !== '')
-  )
-    blocks.end++
+  for (let block = blocks.end; side.isFree(block) && !isHeading(side, block); block++)
+    if (!isBlank(side.keys[block]!)) blocks.end = block + 1
 }
 
 /** Pairs up blocks that nothing distinguished, by their order. What is left over is paired with nothing. */

@@ -5,11 +5,25 @@ import { indicesIn, lengthOf, overlapping, type Span } from './spans'
 
 export type SideName = 'before' | 'after'
 /** Lines count from 0. A changed row has both only in the split view. `change` is 0 where nothing is to be chosen. */
-export type Row = { kind: 'row'; before: number | null; after: number | null; isChanged: boolean; isMoved: boolean; change: number }
+export type Row = {
+  kind: 'row'
+  before: number | null
+  after: number | null
+  isChanged: boolean
+  isMoved: boolean
+  change: number
+}
 /** Unchanged rows. Its `id` is the same in every view of one diff. */
 export type Fold = { id: string; rows: Row[] }
 /** Heads a change, or stands for folded rows. `above` folds rows before it, and `inside` the rows of its move. */
-export type Bar = { kind: 'bar'; change: number; section?: string | undefined; move?: Move; above?: Fold; inside?: Fold }
+export type Bar = {
+  kind: 'bar'
+  change: number
+  section?: string | undefined
+  move?: Move
+  above?: Fold
+  inside?: Fold
+}
 export type Item = Row | Bar
 
 export type LayoutOptions = {
@@ -21,6 +35,8 @@ export type LayoutOptions = {
 }
 
 const SHORTEST_FOLD = 3
+/** An edited line up to this long is shown both as it was and as it is. A longer one is a paragraph. */
+const SHORT_LINE = 160
 /** A move of up to this many lines is shown whole: under another heading, one rule can mean the opposite. */
 const SHORT_MOVE = 6
 
@@ -49,9 +65,22 @@ function drawnLines(lines: Lines, span: Span, other: Lines): number[] {
 export const wholeText = (lines: Lines): Row[] =>
   drawnLines(lines, { start: 0, end: lines.all.length }, lines).map((line) => rowOf(null, line))
 
+function changedSentences({ before, removed }: Diff, line: number): Span | undefined {
+  const span = { start: line, end: line + 1 }
+  const marks = overlapping(removed, reachOf(before, line))
+  if (before.textOf(span).length <= SHORT_LINE || marks.length === 0) return undefined
+  const changed = { start: marks[0]!.start, end: marks.at(-1)!.end }
+  const sentences = overlapping(before.sentencesIn(span), changed)
+  if (sentences.length === 0) return undefined
+  return { start: Math.min(changed.start, sentences[0]!.start), end: Math.max(changed.end, sentences.at(-1)!.end) }
+}
+
 function rowsOf(diff: Diff, passage: Passage, { isSplit, showsLayout, isPinned }: LayoutOptions): Row[] {
-  const { kind, change } = passage
-  const [old, next] = [drawnLines(diff.before, passage.before, diff.after), drawnLines(diff.after, passage.after, diff.before)]
+  const { kind, change, after } = passage
+  const [old, next] = [
+    drawnLines(diff.before, passage.before, diff.after),
+    drawnLines(diff.after, passage.after, diff.before),
+  ]
   const sideBySide = (count: number, number: number): Row[] =>
     Array.from({ length: count }, (_, i) => rowOf(old[i] ?? null, next[i] ?? null, number))
   const longer = Math.max(old.length, next.length)
@@ -60,14 +89,20 @@ function rowsOf(diff: Diff, passage: Passage, { isSplit, showsLayout, isPinned }
   const [removed, added] = [(line: number) => rowOf(line, null, change), (line: number) => rowOf(null, line, change)]
   const isMarked = (side: SideName) => (line: number) =>
     overlapping(side === 'before' ? diff.removed : diff.added, reachOf(diff[side], line)).length > 0
-  if (kind === 'layout' || longer === 1 || old.length === 0 || next.length === 0) return [...old.map(removed), ...next.map(added)]
+  const isShortLine = longer === 1 && diff.after.textOf(after).length <= SHORT_LINE
+  if (kind === 'layout' || isShortLine || old.length === 0 || next.length === 0)
+    return [...old.map(removed), ...next.map(added)]
 
-  // Of a wrapped paragraph, the old lines without a mark only repeat words that the new lines show.
+  // Of a paragraph, the old lines without a mark only repeat words that the new lines show.
   const oldRows = old.filter((line) => isMarked('before')(line) || isPinned('before', line))
   const newRows = next.map((line) => (isMarked('after')(line) ? added(line) : { ...added(line), isChanged: false }))
   const firstAdded = newRows.findIndex(({ isChanged }) => isChanged)
   const lead = Math.min(firstAdded < 0 ? Infinity : firstAdded, (oldRows[0] ?? Infinity) - passage.before.start)
-  return [...newRows.slice(0, lead), ...oldRows.map(removed), ...newRows.slice(lead)]
+  return [
+    ...newRows.slice(0, lead),
+    ...oldRows.map((line) => ({ ...removed(line), excerpt: changedSentences(diff, line) })),
+    ...newRows.slice(lead),
+  ]
 }
 
 /** Every row and bar, before any folding. */
@@ -104,7 +139,9 @@ function rowsInView(items: Item[], diff: Diff, { isPinned }: LayoutOptions): Set
       if (item.move) isInShortMove = lengthOf(item.move.after) <= SHORT_MOVE
       return
     }
-    const isKept = (item.before !== null && isPinned('before', item.before)) || (item.after !== null && isPinned('after', item.after))
+    const isKept =
+      (item.before !== null && isPinned('before', item.before)) ||
+      (item.after !== null && isPinned('after', item.after))
     if (item.isChanged || isKept || (item.isMoved && isInShortMove)) shown.add(item)
     if (!item.isChanged || moveChanges.has(item.change)) return
     for (const step of [-1, 1]) {
@@ -175,7 +212,8 @@ export function layoutChanges({ steps, before, after }: Diff): LayoutChanges {
     if (passage.kind !== 'layout') continue
     counts.change = passage.change
     const withoutCr = (lines: Lines, span: Span): string => lines.textOf(span).replace(/\r$/gm, '')
-    const isOnlyLineEnds = known < counts.toCrlf + counts.toLf && withoutCr(before, passage.before) === withoutCr(after, passage.after)
+    const isOnlyLineEnds =
+      known < counts.toCrlf + counts.toLf && withoutCr(before, passage.before) === withoutCr(after, passage.after)
     if (!isOnlyLineEnds) counts.rewrapped += lengthOf(passage.after)
   }
   return counts

@@ -36,11 +36,12 @@ function paragraphEnd(lines: string[], first: number, isProse: (line: number) =>
   const continues = (line: string): boolean =>
     !LIST_MARKER.test(line) && [marker?.length ?? indent, 0].includes(indentOf(line))
   while (end < lines.length && isProse(end) && continues(lines[end]!) && !ENDS_HARD.test(lines[end - 1]!)) end++
-  if (end === first + 1) return end
-  const readsAsProse =
-    marker || lines.slice(first, end).some((line) => HAS_SENTENCE.test(line) || PLAIN_WORDS.test(line))
-  return readsAsProse ? end : first + 1
+  return end
 }
+
+/** Bare commands and lists of names are laid out like a paragraph too. */
+const readsAsProse = (paragraph: string[]): boolean =>
+  LIST_MARKER.test(paragraph[0]!) || paragraph.some((line) => HAS_SENTENCE.test(line) || PLAIN_WORDS.test(line))
 
 /** A text split at each "\n". A "\r" stays on its line, and a final line break is followed by one empty line. */
 export class Lines {
@@ -67,13 +68,14 @@ export class Lines {
     const isProse = (i: number): boolean => !this.#isVerbatim[i] && !isBlank(all[i]!) && !NOT_PROSE.test(all[i]!)
     for (let first = 0, end; first < all.length; first = end) {
       end = paragraphEnd(all, first, isProse)
-      this.#isWrapped.fill(1, first + 1, end)
-      this.#addBlocks(first, end)
+      if (end > first + 1 && readsAsProse(all.slice(first, end))) this.#addParagraph(first, end)
+      else for (let i = first; i < end; i++) this.blocks.push({ start: i, end: i + 1 })
     }
   }
 
   /** A paragraph may also be a list of rules without bullets, so it is cut wherever a line may have been ended on purpose. */
-  #addBlocks(first: number, end: number): void {
+  #addParagraph(first: number, end: number): void {
+    this.#isWrapped.fill(1, first + 1, end)
     const width = this.all.slice(first, end).reduce((most, line) => Math.max(most, line.length), 30)
     this.blocks.push({ start: first, end: first + 1 })
     for (let i = first + 1; i < end; i++) {
@@ -99,11 +101,15 @@ export class Lines {
     return firstPassing(this.all.length, (i) => this.#starts[i]! > offset) - 1
   }
 
+  continuesParagraph(line: number): boolean {
+    return this.#isWrapped[line] === 1
+  }
+
   /** What blank space means: wrapping stands for one space, or for none where the script has none, and CRLF for LF. */
   meaningOfGap({ start, end }: Span): string {
     const gap = this.text.slice(start, end)
     if (!gap.includes('\n')) return gap
-    if (!/^ ?\r?\n *$/.test(gap) || !this.#isWrapped[this.lineAt(end)]) return gap.replaceAll('\r\n', '\n')
+    if (!/^ ?\r?\n *$/.test(gap) || !this.continuesParagraph(this.lineAt(end))) return gap.replaceAll('\r\n', '\n')
     return isUnspaced(this.text[start - 1] ?? '') && isUnspaced(this.text[end] ?? '') ? '' : ' '
   }
 

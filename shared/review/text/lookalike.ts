@@ -31,9 +31,14 @@ const ADDRESS = /:\/\/|@|\.\p{L}{2}/u
 /** A Greek letter on an abbreviation, as in TNFα. */
 const SCIENTIFIC = /^(?:[A-Z\d]{2,}[α-ω]\d*|[α-ω][A-Z\d]+)$/u
 
+/** The Latin letters that have a twin in Cyrillic or Greek. */
+const HAVE_TWINS = 'ABCEHIJKMNOPSTXYZaceijopsvxy'
+
 const isLatin = (character: string): boolean => LATIN.test(character) && !STYLED.test(character)
 const passesForLatin = (character: string): boolean =>
-  /^[\p{sc=Latn}\p{M}]+$/u.test(prototypesOf(character.normalize('NFKD')))
+  /^[A-Za-z]+\p{M}*$/u.test(prototypesOf(character.normalize('NFKD')))
+/** Among Latin letters, a small capital goes unnoticed too. */
+const blendsIn = (character: string): boolean => passesForLatin(character) || prototypeOf(character) in SMALL_CAPITALS
 const scriptOf = (character: string): RegExp | undefined => CASED_SCRIPTS.find((script) => script.test(character))
 
 /** The scripts in which the text has a letter that could not be taken for Latin. */
@@ -69,14 +74,11 @@ function impostorsIn(word: string, letters: Letter[], setting: Setting): Letter[
   const isCompound = isTwoParts && latin.length > 1 && cased.length > 1
   const isBorrowed = isCompound && setting.scripts.has(scriptOf(cased[0]!.character))
   if (!setting.isInAddress && (isBorrowed || SCIENTIFIC.test(word))) return []
-  const imitations = cased.filter(({ character }) => passesForLatin(character))
-  const isLatinTheGuest = latin.length < cased.length && latin.every(({ character }) => GUESTS.includes(character))
+  const imitations = cased.filter(({ character }) => blendsIn(character))
+  const isLatinTheGuest = latin.length < cased.length && latin.every(({ character }) => HAVE_TWINS.includes(character))
   if (isLatinTheGuest) return latin
   return imitations.length === cased.length || setting.isInAddress ? imitations : imitations.filter(isInside)
 }
-
-/** The Latin letters that have a twin in Cyrillic or Greek. */
-const GUESTS = 'ABCEHIJKMNOPSTXYZaceijopsvxy'
 
 /** Letters from another script that a reader would take for letters of the word or address that they are in. */
 export function findLookalikes(text: string): Span[] {

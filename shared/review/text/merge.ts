@@ -1,7 +1,7 @@
 import { diff3Merge } from 'node-diff3'
 import { groupBy } from '../../protocol/base/collections'
 import { diffLines, movesOf, passagesOf, type Diff, type Passage } from './diff'
-import { Lines } from './lines'
+import { isBlank, Lines } from './lines'
 import { assemble, linesIn } from './selection'
 import { indicesIn, lengthOf, overlapping, type Span } from './spans'
 import { splitLines, splitWords } from './words'
@@ -29,7 +29,7 @@ function mergeBy(split: (text: string) => string[], whole: Conflict): (string | 
 const textOf = (parts: (string | Conflict)[]): string | null =>
   parts.every((part) => typeof part === 'string') ? parts.join('') : null
 
-const mergeWords = (conflict: Conflict): string | null => textOf(mergeBy(splitWords, conflict))
+const mergeWords = (conflict: Conflict): string | null => textOf(mergeBy((text) => splitWords(text, false), conflict))
 
 /**
  * Where one side moved or re-wrapped what the other edited, lines and words collide though the changes do not. This
@@ -54,10 +54,10 @@ function carryEdits(edits: Diff, layout: Diff): string | null {
     const isTogether = holders.every((each, i) => i === 0 || each!.after.start === holders[i - 1]!.after.end)
     if (!isWhole || !isTogether || (isInsertion && insertsAt(layout, before.start))) return null
     for (const holder of holders) replacements.set(holder!, [])
-    replacements.set(first, [
-      ...(isInsertion ? linesIn(layout.after, first.after) : []),
-      ...linesIn(edits.after, after),
-    ])
+    const isCrlf = (lines: Lines, { start }: Span): boolean => lines.all[start]!.endsWith('\r')
+    const [was, is] = [isCrlf(layout.before, first.before), isCrlf(layout.after, first.after)]
+    const edited = linesIn(edits.after, after).map((line) => (was === is ? line : line.replace(/\r?$/, is ? '\r' : '')))
+    replacements.set(first, [...(isInsertion ? linesIn(layout.after, first.after) : []), ...edited])
   }
   return assemble(
     layout,
@@ -88,9 +88,12 @@ export function mergeTexts(base: string, current: string, proposed: string): Mer
   return { parts, text: textOf(parts) }
 }
 
-/** The offsets of the marked characters, apart from blank space, whose side of a change is a matter of chance. */
+/** The offsets of the marked characters. Blank space beside words is left out: which side it falls on is chance. */
 const markedOffsets = (marks: Span[], { text }: Lines): number[] =>
-  marks.flatMap(indicesIn).filter((offset) => text[offset]!.trim() !== '')
+  marks.flatMap((mark) => {
+    const written = indicesIn(mark).filter((offset) => !isBlank(text[offset]!))
+    return written.length > 0 ? written : indicesIn(mark)
+  })
 
 const covers = (marks: Span[], offset: number): boolean =>
   overlapping(marks, { start: offset, end: offset + 1 }).length > 0

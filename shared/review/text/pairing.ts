@@ -34,10 +34,13 @@ export class Side {
     return this.keys.flatMap((key, block) => (this.pairs[block] || isBlank(key) ? [] : block))
   }
 
-  /** The span that covers both, if only unpaired blank lines stand between them. */
+  /** The span that covers both, if all between them is unpaired, and is blank or part of the same paragraph. */
   joined(a: Span, b: Span): Span | undefined {
-    for (let block = Math.min(a.end, b.end); block < Math.max(a.start, b.start); block++)
-      if (!this.isFree(block) || !isBlank(this.keys[block]!)) return undefined
+    const isWrapped = (block: number): boolean => this.lines.continuesParagraph(this.lines.blocks[block]!.start)
+    for (let block = Math.min(a.end, b.end); block < Math.max(a.start, b.start); block++) {
+      const isBridge = isBlank(this.keys[block]!) || (isWrapped(block) && isWrapped(block + 1))
+      if (!this.isFree(block) || !isBridge) return undefined
+    }
     return { start: Math.min(a.start, b.start), end: Math.max(a.end, b.end) }
   }
 

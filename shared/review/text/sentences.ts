@@ -17,8 +17,11 @@ type Fates = {
   removed: number
 }
 
-/** A sentence counts as reworded, not dropped, when a new one has this share of its pairs of neighbouring words. */
-const REWORDED_SHARE = 0.5
+/**
+ * A sentence counts as reworded, not dropped, when a new one has this share of its pairs of neighbouring words. Rules
+ * resemble each other, so one under another heading has to be much closer.
+ */
+const REWORDED_SHARE = { inItsSection: 0.5, elsewhere: 0.8 }
 
 export const sentencesOf = (lines: Lines, blocks: Span[]): Sentence[] =>
   blocks
@@ -49,7 +52,13 @@ function differingSentences(before: Lines, after: Lines): [Worded[], Worded[]] {
 const totalWords = (sentences: Worded[]): number => sentences.reduce((sum, { words }) => sum + words.length, 0)
 
 function traceSentences(before: string, after: string): Fates {
-  const [old, next] = differingSentences(new Lines(before), new Lines(after))
+  const [oldLines, newLines] = [new Lines(before), new Lines(after)]
+  const [old, next] = differingSentences(oldLines, newLines)
+  const titles = new Set(newLines.all.map((_, line) => newLines.headingOn(line)))
+  const isElsewhere = (sentence: Sentence, successor: Sentence): boolean => {
+    const title = oldLines.sectionOf(sentence.line - 1)
+    return titles.has(title) && title !== newLines.sectionOf(successor.line - 1)
+  }
   const room = next.map(({ words }) => words.length + 1)
   const reworded = new Set<Worded>()
   let keptWords = 0
@@ -58,8 +67,9 @@ function traceSentences(before: string, after: string): Fates {
     next.map(({ words }) => words),
   )) {
     const [sentence, successor] = [old[match.before]!, next[match.after]!]
+    const share = REWORDED_SHARE[isElsewhere(sentence, successor) ? 'elsewhere' : 'inItsSection']
     // One new sentence can stand for two old ones only if it is long enough to hold both.
-    const isClose = match.shared >= REWORDED_SHARE * (sentence.words.length + 1) && match.shared <= room[match.after]!
+    const isClose = match.shared >= share * (sentence.words.length + 1) && match.shared <= room[match.after]!
     if (!isClose || reworded.has(sentence)) continue
     reworded.add(sentence)
     const kept = Math.min(countShared(sentence.words, successor.words), room[match.after]!)
@@ -116,6 +126,7 @@ const LARGE = {
 export function isLargeDeletion(before: string, after: string): boolean {
   const { dropped } = fatesOf(before, after)
   const lost = totalWords(dropped)
-  if (dropped.length < LARGE.sentences && lost < LARGE.wordsInFewSentences) return false
+  const sentences = dropped.filter(({ text }) => !text.startsWith('#')).length
+  if (sentences < LARGE.sentences && lost < LARGE.wordsInFewSentences) return false
   return lost >= LARGE.wordsInAnyText || lost >= LARGE.share * wordsOf(before).length
 }
