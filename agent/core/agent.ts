@@ -109,7 +109,7 @@ export class Agent {
 
   /** Resolves once the draft is no longer pending, through any number of lost connections. An abort rejects. */
   waitForVerdict(draft: T.DraftRef, { signal }: T.Abortable = {}): Promise<T.Draft> {
-    return this.#verdicts.wait(draft, ownSignal(signal)).catch(this.#rethrow)
+    return this.#verdicts.wait(draft, signal).catch(this.#rethrow)
   }
 
   /** Takes a pending draft back, and gives its state: a draft that was answered first stays `resolved`. */
@@ -181,6 +181,3 @@ export class Agent {
     return proposal.catch(this.#rethrow)
   }
 }
-
-/** Node warns of a leak when more than ten listen to one signal, and hundreds of waits may be given the same. */
-const ownSignal = (signal?: AbortSignal): AbortSignal | undefined => signal && AbortSignal.any([signal])

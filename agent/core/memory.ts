@@ -20,6 +20,7 @@ type Snapshot = {
   folded: Folded
   unansweredIds: string[]
   isRevoked: boolean
+  hasReadSettings: boolean
   cursors: Record<string, Cursor>
 }
 
@@ -44,9 +45,11 @@ export class Memory {
   #folded = noSettings()
   #unansweredIds = new Set<string>()
   #cursors: Snapshot['cursors'] = {}
-  /** The drafts with news that is not folded in yet, and the ids of the events that brought it. */
+  /** The drafts with news that is not folded in yet, and the signatures of the events that brought it. */
   readonly #changedDrafts = new Set<string>()
   readonly #unfoldedEvents = new Set<string>()
+  readonly #taken = new WeakSet<Filed>()
+  #hasReadSettings = false
   #isSaved = true
   #saveTimer?: NodeJS.Timeout
 
@@ -60,13 +63,25 @@ export class Memory {
     this.#journal = new IndexedJournal(path('jsonl'), warn)
     this.#snapshot = new EncryptedCache(path('snapshot'), identity.secretKey, `snapshot ${owner}`)
     const snapshot = this.#snapshot.read()
-    if (snapshot && this.#journal.resumeFrom(snapshot.bookmark)) {
+    const resumes = snapshot && this.#journal.resumeFrom(snapshot.bookmark)
+    if (resumes) {
       this.#folded = snapshot.folded
       this.#unansweredIds = new Set(snapshot.unansweredIds)
       this.#cursors = snapshot.cursors
       this.isRevoked = snapshot.isRevoked
     }
     this.readJournal()
+    this.#hasReadSettings = resumes ? snapshot.hasReadSettings : Object.keys(this.folded.values).length > 0
+  }
+
+  /** False until one read of the answers has reached its end: before that, the settings may be only a part. */
+  get hasReadSettings(): boolean {
+    return this.#hasReadSettings
+  }
+
+  noteAnswersRead(): void {
+    this.#isSaved &&= this.#hasReadSettings
+    this.#hasReadSettings = true
   }
 
   get hasJournal(): boolean {
@@ -135,11 +150,18 @@ export class Memory {
     this.#saveTimer = undefined
     this.readJournal()
     if (this.#isSaved || !this.#journal?.isIntact) return
-    const { folded, isRevoked, cursors } = this
+    const { folded, isRevoked, hasReadSettings, cursors } = this
     const unansweredIds = [...this.#unansweredIds]
     this.#isSaved = true
     try {
-      this.#snapshot?.write({ bookmark: this.#journal.bookmark, folded, unansweredIds, isRevoked, cursors })
+      this.#snapshot?.write({
+        bookmark: this.#journal.bookmark,
+        folded,
+        unansweredIds,
+        isRevoked,
+        hasReadSettings,
+        cursors,
+      })
     } catch {
       // The next run is slower, and no less right.
     }
@@ -147,9 +169,10 @@ export class Memory {
 
   #take(event: NostrEvent): Filed | undefined {
     const filed = this.#takeRevocation(event) ?? this.book.add(event)
-    if (!filed) return undefined
+    if (!filed || this.#taken.has(filed)) return filed
+    this.#taken.add(filed)
     for (const id of filed.draftIds) this.#changedDrafts.add(id)
-    this.#unfoldedEvents.add(event.id)
+    this.#unfoldedEvents.add(event.sig)
     this.#isSaved = false
     return filed
   }
@@ -174,7 +197,7 @@ export class Memory {
   /** An answer that came late stands in place of one that was folded, and a fold cannot take anything back out. */
   #isOverturned(draftId: string): boolean {
     const answers = this.#answersTo(draftId)
-    const earlier = answers.filter(({ id }) => !this.#unfoldedEvents.has(id))
+    const earlier = answers.filter(({ sig }) => !this.#unfoldedEvents.has(sig))
     return earlier.length > 0 && decisionOf(earlier) !== decisionOf(answers)
   }
 

@@ -47,11 +47,14 @@ export class RelayClient {
   async ask<T>(patience: Patience, work: (requests: Requests) => Promise<T>): Promise<T> {
     // When one of several requests fails, the others are not left running.
     const finished = new AbortController()
-    const signal = AbortSignal.any([finished.signal, ...(patience.signal ? [patience.signal] : [])])
+    const giveUp = (): void => finished.abort(patience.signal?.reason)
+    patience.signal?.throwIfAborted()
+    patience.signal?.addEventListener('abort', giveUp)
     this.#callers++
     try {
-      return await work(this.#requests(signal, patience.onceWithinMs))
+      return await work(this.#requests(finished.signal, patience.onceWithinMs))
     } finally {
+      patience.signal?.removeEventListener('abort', giveUp)
       finished.abort()
       this.#callers--
       // The next step of the same call usually follows at once, and can use the same socket.
@@ -99,13 +102,12 @@ export class RelayClient {
         ),
       // The same signed event goes out on every attempt, so the relay stores it once.
       publish: (event) => send((way) => way.publish(event)),
-      async count(filter) {
-        let wasBridged = false
-        const count = await send((way) => ((wasBridged = way === bridge), way.count(asked(way, filter))))
-        if (count !== null || !wasBridged) return count
-        // A relay may count on its socket alone. A count only spares a download, so a failure here is no error.
-        return overSocket((socket) => socket.count(unrepeatable(filter))).catch(() => null)
-      },
+      // A relay may count on its socket alone. A count only spares a download, so a failure here is no error.
+      count: (filter) =>
+        send(async (way) => {
+          const count = await way.count(asked(way, filter))
+          return count ?? (way === bridge ? overSocket((socket) => socket.count(unrepeatable(filter))) : null)
+        }).catch(() => null),
     }
   }
 

@@ -11,14 +11,14 @@ const REPEAT_AFTER_SECONDS = 300
 const RETRY_AFTER_SECONDS = 10
 /** A command waits no longer than this for its report before it ends. */
 const DEADLINE_MS = 2000
-/** A burst of changes makes few reports, which count against the relay's rate limit like drafts. */
-const SPACING_MS = 2000
+/** Reports count against the relay's rate limit like drafts, so a long burst of changes makes only so many. */
+const RATE = { most: 3, withinMs: 5000 }
 
 /** Tells the owner what the agent has read. */
 export class Reporter {
   #queue: Promise<unknown> = Promise.resolve()
   #isQueued = false
-  #lastSentAtMs = -Infinity
+  #sentAtMs: number[] = []
 
   constructor(
     readonly relay: RelayClient,
@@ -32,7 +32,7 @@ export class Reporter {
     this.#isQueued = true
     this.#queue = this.#queue
       .then(async () => {
-        const waitMs = this.#lastSentAtMs + SPACING_MS - performance.now()
+        const waitMs = (this.#sentAtMs.at(-RATE.most) ?? -Infinity) + RATE.withinMs - performance.now()
         if (waitMs > 0) await pause(waitMs)
         this.#isQueued = false
         if (this.#isDue()) await this.report({ signal: AbortSignal.timeout(DEADLINE_MS), onceWithinMs: DEADLINE_MS })
@@ -51,7 +51,7 @@ export class Reporter {
     const at = next > nowSeconds() && next < nowSeconds() + PUBLISH_WINDOW_SECONDS ? next : nowSeconds()
     const sent = { hash: sha256Hex(JSON.stringify(report)), at, hasArrived: false }
     const event = sealReport(report, signer, { owner, key: signer.keyWith(owner), authTag, at })
-    this.#lastSentAtMs = performance.now()
+    this.#sentAtMs = [...this.#sentAtMs, performance.now()].slice(-RATE.most)
     activity.update((facts) => (facts.sentTo[url] = sent))
     const { duplicate } = await relay.ask(patience, (requests) => requests.publish(event))
     activity.update((facts) => {

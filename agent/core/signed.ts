@@ -14,6 +14,8 @@ import { throughOutages } from './waiting'
 const FALLBACK_AFTER_MS = 4000
 /** A watch looks this often whether a report is due. */
 const REPORT_CHECK_MS = 60_000
+/** A busy relay may drop a live event and stay connected. */
+const READ_AGAIN_MS = 600_000
 
 function signedIn(folded: Folded, source: Signed['source']): Signed {
   const isComplete = !FIELDS.some((field) => gapOver(folded, field))
@@ -39,12 +41,12 @@ export class SignedReader {
     readonly warn: (message: string) => void,
   ) {}
 
-  async read({ offline, signal }: SignedOptions): Promise<Signed> {
+  async read({ offline, signal, peek }: SignedOptions): Promise<Signed> {
     const { sync, guard } = this.parts
     sync.memory.readJournal()
     guard.checkOwnersWord()
-    if (offline === true) return this.#fromJournal()
-    const mayFallBack = offline === 'fallback' && sync.hasEverRead
+    if (offline === true) return this.#fromJournal(peek)
+    const mayFallBack = offline === 'fallback' && sync.memory.hasReadSettings
     const patience = { signal, onceWithinMs: mayFallBack ? FALLBACK_AFTER_MS : undefined }
     try {
       await sync.readAnswers(patience)
@@ -54,9 +56,9 @@ export class SignedReader {
       guard.checkOffline()
       if (!mayFallBack) throw error
       this.warn(`${(explained(error) as Error).message} Using what the owner had signed when the relay last answered.`)
-      return this.#fromJournal()
+      return this.#fromJournal(peek)
     }
-    return this.#fromRelay()
+    return this.#fromRelay(peek)
   }
 
   async *watch({ offline, signal }: WatchOptions): AsyncGenerator<Signed, void> {
@@ -70,10 +72,16 @@ export class SignedReader {
       return last !== before
     }
     try {
-      const first = offline && sync.hasEverRead ? await this.read({ offline, signal }) : undefined
+      const first = offline && sync.memory.hasReadSettings ? await this.read({ offline, signal }) : undefined
       if (first && isNews(first)) yield first
       const news = feed.listen(signal, () => Date.now() + REPORT_CHECK_MS)
+      let readAtMs = Date.now()
       for await (const _ of news) {
+        if (Math.abs(Date.now() - readAtMs) > READ_AGAIN_MS) {
+          readAtMs = Date.now()
+          await throughOutages(() => sync.readAnswers({ signal }), this.warn, signal)
+          feed.announce()
+        }
         await throughOutages(() => sync.readLacking({ signal }), this.warn, signal)
         const signed = this.#fromRelay()
         if (isNews(signed)) yield signed
@@ -102,21 +110,22 @@ export class SignedReader {
     )
   }
 
-  #fromRelay(): Signed {
+  #fromRelay(peek = false): Signed {
     const { sync, guard, activity, reporter } = this.parts
     guard.checkOnline()
-    activity.noteSettingsRead(sync.memory.folded)
-    reporter.reportSoon()
+    if (!peek) activity.noteSettingsRead(sync.memory.folded)
+    // The owner's console sends its settings to a relay only once the agent has shown up there.
+    if (!peek || !activity.facts.sentTo[sync.relay.access.url]) reporter.reportSoon()
     return signedIn(sync.memory.folded, 'relay')
   }
 
-  #fromJournal(): Signed {
+  #fromJournal(peek = false): Signed {
     const { sync, guard, activity } = this.parts
     guard.checkOffline()
-    if (!sync.hasEverRead)
+    if (!sync.memory.hasReadSettings)
       throw new AgentError('network_error', 'The journal holds no settings yet. Read them from the relay once.')
     sync.memory.save()
-    activity.noteSettingsRead(sync.memory.folded)
+    if (!peek) activity.noteSettingsRead(sync.memory.folded)
     return signedIn(sync.memory.folded, 'journal')
   }
 }

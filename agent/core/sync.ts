@@ -18,7 +18,6 @@ import { batched } from './waiting'
 const IDS_PER_FILTER = 99
 /** A relay may take a moment to serve what it has just acknowledged. */
 const JUST_SENT = { withinSeconds: 60, askAgainAfterMs: 1200 }
-const ANSWERS = 'answers '
 
 /** Fills the memory from the relay, fetching no more than each question needs. */
 export class Sync {
@@ -47,17 +46,12 @@ export class Sync {
     return [this.#answers, { kinds: [DELETION_KIND], ...parties }, ...(this.#revocation ? [this.#revocation] : [])]
   }
 
-  /** Whether this agent has ever read its settings, from any relay. */
-  get hasEverRead(): boolean {
-    const { cursors, folded } = this.memory
-    return Object.keys(cursors).some((name) => name.startsWith(ANSWERS)) || Object.keys(folded.values).length > 0
-  }
-
   /** The owner's answers, and their revocation of this key if there is one. */
   readAnswers(patience: Patience): Promise<void> {
     return this.#asking(patience, async (source) => {
-      const stream = { name: ANSWERS + this.relay.access.url, filter: this.#answers }
+      const stream = { name: `answers ${this.relay.access.url}`, filter: this.#answers }
       await Promise.all([catchUp(source, this.memory, stream), this.#readRevocation(source)])
+      this.memory.noteAnswersRead()
       this.#askedFor.clear()
       // The journal must hold an acceptance's draft before the relay can lose it.
       if (this.memory.hasJournal) await this.#readLacking(source)
@@ -91,6 +85,7 @@ export class Sync {
 
   /** Learns what became of these drafts. Of those that are still unanswered, it gives the ids that the relay serves. */
   readonly lookUp = batched(async (drafts: DraftEntry[], signal): Promise<Set<string>> => {
+    if (drafts.length === 0) return new Set()
     await this.readAnswers({ signal })
     const isOpen = (draft: DraftEntry): boolean => stateOf(this.memory.book, draft) === 'pending'
     return this.#asking({ signal }, async (source) => {
@@ -112,9 +107,7 @@ export class Sync {
 
   async #asking<T>(patience: Patience, work: (source: PageSource) => Promise<T>): Promise<T> {
     this.memory.readJournal()
-    const outcome = await this.relay.ask(patience, work)
-    this.memory.save()
-    return outcome
+    return this.relay.ask(patience, work).finally(() => this.memory.save())
   }
 
   async #readRevocation(source: PageSource): Promise<void> {

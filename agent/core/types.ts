@@ -108,6 +108,8 @@ export type ListOptions = Abortable & { channelId?: string; pendingOnly?: boolea
 export type SignedOptions = Abortable & {
   /** `true` reads the journal alone. `'fallback'` does so when the relay gives no answer within a few seconds. */
   offline?: boolean | 'fallback'
+  /** For a look at the settings that does not put them to use: the owner is not told that they were read. */
+  peek?: boolean
 }
 
 export type WatchOptions = Abortable & { offline?: 'fallback' }

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events'
 import { canonicalUuid } from '../../shared/protocol/drafts/channel'
 import { DRAFT_KIND } from '../../shared/protocol/drafts/envelope'
 import type { DraftPayload } from '../../shared/protocol/drafts/payloads'
@@ -54,6 +55,8 @@ export class Verdicts {
   async wait(ref: DraftRef, signal?: AbortSignal): Promise<Draft> {
     const { sync, feed, guard } = this.parts
     const { book } = sync.memory
+    // Hundreds of waits may share one signal, which Node would take for a leak.
+    if (signal) setMaxListeners(0, signal)
     const patiently = <T>(attempt: () => Promise<T>): Promise<T> => throughOutages(attempt, this.warn, signal)
     let entry = feed.draftsOnRelay && (typeof ref === 'string' ? book.newestWith(ref) : book.draft(ref.eventId))
     if (!entry) {

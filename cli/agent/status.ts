@@ -11,13 +11,13 @@ type Findings = { signed?: Signed; pending?: Draft[]; problem?: AgentError }
 async function look(agent: Agent): Promise<Findings> {
   const findings: Findings = {}
   try {
-    findings.signed = await agent.signed()
+    findings.signed = await agent.signed({ peek: true })
     findings.pending = await agent.listDrafts({ pendingOnly: true })
     await agent.checkConnection()
   } catch (error) {
     if (!(error instanceof AgentError)) throw error
     findings.problem = error
-    findings.signed ??= await agent.signed({ offline: true }).catch(() => undefined)
+    findings.signed ??= await agent.signed({ offline: true, peek: true }).catch(() => undefined)
   }
   return findings
 }

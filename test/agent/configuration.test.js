@@ -1,4 +1,4 @@
-import { appendFileSync, readdirSync, writeFileSync } from 'node:fs'
+import { appendFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { signEvent } from '../../shared/protocol/events/signatures'
@@ -50,7 +50,7 @@ test('a watcher that the relay will never let in fails instead of hanging', asyn
 test('deleting an acceptance from the relay does not roll the configuration back, even past a torn journal line', async () => {
   const { sdk, relay, owner, restart, decide, stateDir } = await scene()
   await decide(await sdk.proposeUpdate(model('small')), 'accepted', { at: nowSeconds() - 10 })
-  appendFileSync(join(stateDir, readdirSync(stateDir)[0]), '\n{"id":"torn')
+  appendFileSync(join(stateDir, `${sdk.pubkey}.v1.jsonl`), '\n{"id":"torn')
   const draft = await sdk.proposeUpdate(model('large'))
   const answer = await decide(draft, 'accepted')
   await sdk.configuration()

@@ -3,12 +3,13 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { attest } from '../../shared/protocol/drafts/attestation'
+import { hashOf } from '../../shared/protocol/settings/fold'
 import { inFrontOf } from '../cli/front'
 import { CHANNEL_ID, newAgent, newOwner } from '../support/people'
 import { ADA, model, scene } from './scene'
 
 test('a proposal is a valid draft that the owner can read, and nothing of it is on disk in the clear', async () => {
-  const { sdk, agent, eventOf, stateDir } = await scene()
+  const { sdk, agent, eventOf, decide, stateDir } = await scene()
   const expiresAt = new Date(Date.now() + 3_600_000)
   const draft = await sdk.proposeCreate(
     { ...ADA, displayName: ' Ada ' },
@@ -23,8 +24,12 @@ test('a proposal is a valid draft that the owner can read, and nothing of it is 
     channelId: CHANNEL_ID,
     request: ADA,
   })
-  const journal = readFileSync(join(stateDir, readdirSync(stateDir)[0]), 'utf8')
+  const journal = readFileSync(join(stateDir, `${sdk.pubkey}.v1.jsonl`), 'utf8')
   expect(JSON.parse(journal)).toEqual(eventOf(draft))
+  await decide(draft, 'accepted')
+  await sdk.configuration()
+  for (const name of readdirSync(stateDir))
+    expect(readFileSync(join(stateDir, name), 'latin1')).not.toContain('orchard')
 })
 
 test('an invalid or oversize draft is refused before anything is sent, with the field, size and limit', async () => {
@@ -107,4 +112,56 @@ test('a refusal says what to do about it', async () => {
     body: '{"error":"NIP-98: verification failed"}',
   })
   await expect(ahead.proposeUpdate(model('large'))).rejects.toThrow('clock is 10 minutes behind')
+})
+
+test('propose needs no name, channel or id, and sends nothing that is already approved', async () => {
+  const { sdk, relay, agent, eventOf, decide } = await scene()
+  const introduction = await sdk.propose({ ...ADA, why: ' First day.\r\n' })
+  expect(agent.open(eventOf(introduction))).toMatchObject({ action: 'create', request: ADA, why: 'First day.' })
+  await decide(introduction, 'accepted')
+  expect(await sdk.propose({ systemPrompt: `\ufeff${ADA.systemPrompt}\r\n`, why: 'Again' })).toBeUndefined()
+  expect(relay.stored(44300)).toHaveLength(1)
+  expect((await sdk.propose({ model: 'large' })).request).toEqual(model('large'))
+  await expect(sdk.propose({ agentName: 'Bo', model: 'large' })).rejects.toThrow('proposeUpdate')
+  await expect(sdk.propose({ model: 'huge', why: 'x'.repeat(2001) })).rejects.toThrow('why has 2,001 characters')
+})
+
+test("a draft's base is what the agent last saw, not what the owner has signed since", async () => {
+  const { sdk, relay, agent, restart, eventOf, decide } = await scene()
+  const baseOf = async (proposal) => agent.open(eventOf(await proposal)).base
+  relay.seed(agent.ownChange(ADA, { order: 1 }))
+  expect(await baseOf(sdk.propose({ systemPrompt: 'One.', model: 'large' }))).toEqual({
+    systemPrompt: hashOf(ADA.systemPrompt),
+  })
+  await sdk.configuration()
+  relay.seed(agent.ownChange({ agentName: 'Ada', systemPrompt: 'Unseen.' }, { order: 2 }))
+  const stale = restart().proposeUpdate({ agentName: 'ada', systemPrompt: 'Two.' })
+  expect(await baseOf(stale)).toEqual({ systemPrompt: hashOf(ADA.systemPrompt) })
+
+  await decide(await stale, 'accepted', { order: 3 })
+  const next = restart().propose({ systemPrompt: 'Three.' })
+  expect(await baseOf(next)).toEqual({ systemPrompt: hashOf('Two.') })
+  await decide(await next, 'accepted', { order: 4, applied: { agentName: 'Ada', systemPrompt: 'Edited.' } })
+  await restart().waitForVerdict(await next)
+  expect(await baseOf(restart().propose({ systemPrompt: 'Four.' }))).toEqual({ systemPrompt: hashOf('Edited.') })
+  expect(await baseOf(sdk.proposeUpdate({ agentName: 'Bo', systemPrompt: 'Five.' }))).toBeUndefined()
+})
+
+test('a file is proposed byte for byte, and is signed, based on and deleted like any setting', async () => {
+  const { sdk, agent, eventOf, decide } = await scene()
+  const [path, content] = ['__proto__', '\ufeff  Be brief.\r\n\r\n']
+  const draft = await sdk.proposeFile({ path, content, held: true })
+  const sent = { action: 'file', request: { path, content }, held: true, base: { [`file:${path}`]: hashOf('') } }
+  expect(agent.open(eventOf(draft))).toMatchObject(sent)
+  await decide(draft, 'accepted', { applied: { path, content }, order: 7 })
+  expect((await sdk.status(draft)).resolution).toMatchObject({ edited: false, applied: { path, content } })
+  expect(Object.entries((await sdk.signed()).files)).toEqual([
+    [path, { value: content, acceptanceId: draft.eventId, order: 7 }],
+  ])
+
+  const deletion = await sdk.proposeFile({ path, content: null })
+  expect(agent.open(eventOf(deletion)).base).toEqual({ [`file:${path}`]: hashOf(content) })
+  await decide(deletion, 'accepted', { applied: { path, content: null }, order: 8 })
+  expect([(await sdk.signed()).files[path].value, await sdk.configuration()]).toEqual([null, {}])
+  await expect(sdk.proposeFile({ path, content: 'x'.repeat(70_000) })).rejects.toThrow('the limit is 61,440')
 })

@@ -1,26 +1,21 @@
-import { expect, test, vi } from 'vitest'
+import { randomUUID } from 'node:crypto'
+import { expect, onTestFinished, test } from 'vitest'
 import { signEvent } from '../../shared/protocol/events/signatures'
 import { nowSeconds } from '../../shared/protocol/base/time'
 import { inFrontOf } from '../cli/front'
+import { startOrdinaryRelay } from '../relays/habits'
 import { CHANNEL_ID, newAgent } from '../support/people'
-import { ADA, model, scene } from './scene'
+import { ADA, agentOn, eventually, model, scene } from './scene'
 
-const eventually = (check) => vi.waitFor(check, { timeout: 30_000 })
-
-/** Starts waiting, and resolves once the waiter is listening and has looked again. */
-async function waiter({ relay, restart }, draft, options) {
-  let reads = 0
-  const url = await inFrontOf(relay, async ({ path, forward }) => {
-    const reply = await forward().catch(() => undefined)
-    if (path === '/query') reads++
-    return reply
-  })
-  const sdk = restart({ relay: url })
-  await sdk.status(draft)
-  const readsPerLook = reads
+/** Starts waiting, and resolves once the waiter's connection is up and has caught up. */
+async function waiter({ restart }, draft, options) {
+  const sdk = restart()
   const verdict = sdk.waitForVerdict(draft, options)
   verdict.catch(() => undefined)
-  await eventually(() => expect(reads).toBeGreaterThanOrEqual(3 * readsPerLook))
+  const watcher = sdk.watchSigned()
+  await watcher.next()
+  await sdk.status(draft)
+  await watcher.return()
   return { verdict }
 }
 
@@ -150,4 +145,43 @@ test("an agent lists its own drafts, and the owner's key those of every agent", 
     sibling.id,
     pending.id,
   ])
+})
+
+test('a decline carries its comments, each with its line and what it quotes', async () => {
+  const { sdk, decide } = await scene()
+  const draft = await sdk.proposeCreate(ADA)
+  const comments = [{ setting: 'systemPrompt', side: 'after', line: 1, quote: 'Tend the', text: 'Which orchard?' }]
+  await decide(draft, 'declined', { comments })
+  expect((await sdk.waitForVerdict(draft)).resolution).toMatchObject({ status: 'declined', comments })
+})
+
+test('a hundred waits and a watch share one connection, and a verdict costs no request', async () => {
+  const relay = await startOrdinaryRelay()
+  const { sdk, agent } = agentOn(relay)
+  const stop = new AbortController()
+  onTestFinished(() => stop.abort())
+  await sdk.watchSigned(stop).next()
+  const paths = Array.from({ length: 100 }, (_, i) => `notes/${i}.md`)
+  const propose = (path) => sdk.proposeFile({ path, content: path, base: null, requestId: randomUUID() })
+  const drafts = await Promise.all(paths.map(propose))
+  const verdicts = Promise.all(drafts.map((draft) => sdk.waitForVerdict(draft, stop)))
+  relay.deliver(relay.events.filter(({ kind }) => kind === 44300).map((draft) => agent.answer(draft, 'declined')))
+  expect((await verdicts).map(({ request, status }) => [request.path, status])).toEqual(
+    paths.map((p) => [p, 'resolved']),
+  )
+  expect(relay.clients.size).toBe(1)
+  expect(relay.requests('REQ').length).toBeLessThan(10)
+})
+
+test('after a restart, the waits for a hundred drafts ask the relay together', async () => {
+  const relay = await startOrdinaryRelay()
+  const { sdk, agent, restart } = agentOn(relay)
+  const events = Array.from({ length: 100 }, (_, i) => agent.draft({ path: `${i}.md`, content: '' }, { at: 1000 + i }))
+  relay.seed(events)
+  const drafts = await sdk.listDrafts({ pendingOnly: true })
+  relay.seed(events.map((draft) => agent.answer(draft, 'superseded')))
+  const [next, before] = [restart(), relay.requests('REQ').length]
+  const verdicts = await Promise.all(drafts.map((draft) => next.waitForVerdict(draft)))
+  expect(verdicts.filter(({ resolution }) => resolution.status === 'superseded')).toHaveLength(100)
+  expect(relay.requests('REQ').length - before).toBeLessThan(10)
 })

@@ -222,6 +222,25 @@ test('a second relay, a second process and a restart never run a command twice, 
   await eventually(() => expect(ran).toEqual([1n, 2n, 3n, 4n]))
 })
 
+test('a number that a handler returns is the reply, and an object is an error that says why', async () => {
+  const { owner, agent, relay, whisper, whispersTo } = await scene()
+  const { errors } = await runBot(
+    agent,
+    [relay],
+    [
+      command({ name: 'count', run: () => 12n }),
+      command({ name: 'chatty', run: (_, { reply }) => reply('Once') }),
+      command({ name: 'dump', run: () => ({ token: 'quartz' }) }),
+    ],
+  )
+  for (const [i, text] of ['/count', '/chatty', '/dump'].entries()) {
+    await whisper(text)
+    await eventually(() => expect(whispersTo(owner)).toHaveLength(i + 1))
+  }
+  expect(texts(whispersTo(owner))).toEqual(['12', 'Once', expect.stringContaining('its result is not text')])
+  expect(errors.map(({ message }) => message)).toEqual([expect.stringContaining('a value of type object')])
+})
+
 test('a bot that lost its state runs nothing that was already on the relay', async () => {
   const { agent, relay, ran, commands, whisper } = await scene()
   await whisper('/add 1', { atMs: Date.now() + 300_000 })

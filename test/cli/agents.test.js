@@ -1,10 +1,12 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { nsecEncode } from 'nostr-tools/nip19'
 import { expect, test } from 'vitest'
 import { parsePublicKey, parseSecretKey } from '../../shared/protocol/events/keys'
 import { identityOf } from '../../shared/protocol/events/signatures'
 import { CHANNEL_ID, newAgent, newOwner } from '../support/people'
 import { startTestRelay } from '../support/relay'
-import { COMMAND, countersign, HOST_NODE, launch, variablesOf } from './command'
+import { COMMAND, countersign, HOST_NODE, launch, newFolder, variablesOf } from './command'
 import { inFrontOf } from './front'
 
 const CREATE = ['draft-create', '--channel', CHANNEL_ID, '--display-name', 'Ada', '--system-prompt']
@@ -174,6 +176,40 @@ test('a wait that ends without a verdict, and a withdrawal that comes too late, 
   expect((await failure(['drafts', 'withdraw', ...answered])).code).toBe(1)
 })
 
+test.each(['declined', 'superseded'])('a wait for a draft that is %s prints it, and exits with 6', async (verdict) => {
+  const { run, json, decide } = await scene()
+  const id = ['--request-id', (await json([...CREATE, 'Hello.'])).request_id]
+  await decide(verdict, { comments: [{ line: 1, quote: 'Hello.', text: 'Say more' }] })
+  const { code, stdout, stderr } = await run(['drafts', 'wait', ...id])
+  expect([code, stderr, JSON.parse(stdout)]).toEqual([6, '', await json(['drafts', 'status', ...id])])
+  expect(JSON.parse(stdout).resolution.comments).toEqual([
+    { setting: 'system_prompt', side: 'after', line: 1, quote: 'Hello.', text: 'Say more' },
+  ])
+})
+
+test('a path, or text that the shell has damaged, is not sent as the prompt', async () => {
+  const { relay, agent, env, json, failure } = await scene()
+  const file = join(newFolder(), 'my prompt.md')
+  writeFileSync(file, Buffer.from('café', 'latin1'))
+  for (const typed of ['./prompt.md', '@prompt.md', 'prompt.txt', '~/prompts/ada', 'C:\\prompts\\ada', file])
+    expect((await failure([...CREATE, typed])).message).toMatch(/looks like a path.*--system-prompt-file/)
+  const script = `exec "$@" "$(cat "$FILE")"`
+  const words = ['-c', script, 'sh', HOST_NODE, COMMAND, 'agents', ...CREATE]
+  const damaged = await launch('sh', words, { env: { ...env, FILE: file } }).finished()
+  expect([damaged.code, damaged.stderr]).toEqual([1, expect.stringMatching(/not UTF-8.*--system-prompt-file/)])
+  expect((await failure([...UPDATE, '--system-prompt-file', file])).message).toContain('as UTF-8')
+  expect((await failure([...UPDATE, '--system-prompt-file', `${file}x`])).message).toContain('cannot be read')
+  expect(relay.stored()).toEqual([])
+
+  writeFileSync(file, 'See README.md\n')
+  await json([...UPDATE, '--system-prompt-file', file, '--why', 'It moved'])
+  await json([...CREATE, 'Follow ./AGENTS.md'])
+  expect(relay.stored(44300).map(agent.open)).toMatchObject([
+    { request: { systemPrompt: 'See README.md' }, why: 'It moved' },
+    { request: { systemPrompt: 'Follow ./AGENTS.md' } },
+  ])
+})
+
 test('config --watch prints a line for each change', async () => {
   const { env, json, decide } = await scene()
   const watcher = launch(HOST_NODE, [COMMAND, 'agents', 'config', '--watch'], { env })
@@ -199,10 +235,18 @@ test('keygen prints one matching pair', async () => {
   expect([identityOf(parseSecretKey(nsec).value).pubkey, parsePublicKey(npub).value]).toEqual([pubkey, pubkey])
 })
 
-test.for(['', 'keygen', 'relay', 'verify', 'agents draft-create', 'agents drafts wait', 'agents config'])(
-  'countersign %s --help gives an example',
-  async (words) => {
-    const { code, stdout } = await countersign([...words.split(' ').filter(Boolean), '--help'])
-    expect([code, stdout]).toEqual([0, expect.stringContaining(`Examples:\n  countersign ${words}`)])
-  },
-)
+test.for([
+  '',
+  'join',
+  'status',
+  'propose',
+  'keygen',
+  'relay',
+  'verify',
+  'agents draft-create',
+  'agents drafts wait',
+  'agents config',
+])('countersign %s --help gives an example', async (words) => {
+  const { code, stdout } = await countersign([...words.split(' ').filter(Boolean), '--help'])
+  expect([code, stdout]).toEqual([0, expect.stringContaining(`Examples:\n  countersign ${words}`)])
+})

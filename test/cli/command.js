@@ -24,6 +24,15 @@ export const variablesOf = (who, relayUrl) => ({
   COUNTERSIGN_STATE_DIR: newFolder(),
 })
 
+/** For an agent that joins by invite, whatever the shell that runs the tests has set. */
+export const withoutVariables = () => ({
+  BUZZ_RELAY_URL: '',
+  BUZZ_PRIVATE_KEY: '',
+  BUZZ_AUTH_TAG: '',
+  COUNTERSIGN_AGENT: '',
+  COUNTERSIGN_STATE_DIR: newFolder(),
+})
+
 /** Starts a program in a process group of its own, which ends with the test. `output()` is what it has printed. */
 export function launch(program, args, { env, cwd } = {}) {
   const child = spawn(program, args, { env: { ...process.env, ...env }, cwd, detached: true })
