@@ -6,6 +6,10 @@ import { manifest, ROOT } from './project.js'
 
 /** @typedef {import('esbuild').BuildOptions} Bundle */
 
+// proxy-agent is large and seldom needed, so it is a bundle of its own, which the others load on demand.
+const PROXY_AGENT = '../electron/proxy-agent.cjs'
+const alias = { 'proxy-agent': PROXY_AGENT }
+
 /** @type {(entry: string, outfile: string) => Bundle} */
 const script = (entry, outfile) => ({
   entryPoints: [entry],
@@ -16,8 +20,8 @@ const script = (entry, outfile) => ({
   format: 'cjs',
   supported: { 'dynamic-import': false },
   // keytar and tiny-secp256k1 load binaries from their own folders; the last two are optional parts of ws.
-  // proxy-agent is large and seldom needed, so it is not parsed with the rest.
-  external: ['electron', 'keytar', 'tiny-secp256k1', 'proxy-agent', 'bufferutil', 'utf-8-validate'],
+  external: ['electron', 'keytar', 'tiny-secp256k1', PROXY_AGENT, 'bufferutil', 'utf-8-validate'],
+  alias,
   // Names stay, so that a stack trace can be read.
   minifySyntax: true,
   minifyWhitespace: true,
@@ -31,7 +35,8 @@ const library = (entry, outfile, platform) => ({
   platform,
   target: 'es2023',
   format: 'esm',
-  external: Object.keys(manifest().dependencies),
+  external: [...Object.keys(manifest().dependencies), PROXY_AGENT],
+  alias,
 })
 
 /** @type {Bundle} */
@@ -59,6 +64,7 @@ const bundles = [
   script('cli/hosts/mcp/serve.ts', 'dist/cli/mcp.cjs'),
   script('shared/node/archive/worker.ts', 'dist/cli/archive-worker.cjs'),
   script('relay/signature-worker.ts', 'dist/cli/signature-worker.cjs'),
+  script('./node_modules/proxy-agent/dist/index.js', 'dist/electron/proxy-agent.cjs'),
   library('agent/index.ts', 'dist/agent/index.js', 'node'),
   library('shared/protocol/commands/index.ts', 'dist/commands/index.js', 'neutral'),
   renderer,
