@@ -12,13 +12,12 @@ import { Reconciler } from './reconciler'
 import { coverageOf, rememberedScopes, rememberScopes, type Coverage, type NamedScope } from './scopes'
 import { Sender } from './sender'
 import { SignedFiles } from './signed-files'
+import { SkippedFiles } from './skipped-files'
 import { Swaps } from './swaps'
 import type { FileEvent, FileOptions, WatchedFile } from './types'
 
 export const MOST_FILES = 10_000
 const RETRY_MS = 5000
-
-type Skipped = FileEvent & { type: 'skipped' }
 
 /** Keeps the named files as signed, from `start` until `stop`. The caller tells it what is signed. */
 export class FileWatcher {
@@ -31,7 +30,7 @@ export class FileWatcher {
   readonly #links: Links
   readonly #folders: FolderWatches
   readonly #timers = new CheckTimers((location) => this.#check(location))
-  readonly #skipped = new Map<string, Skipped>()
+  readonly #skipped: SkippedFiles
   readonly #warnings = new Set<string>()
   #earlierWatchers?: EarlierWatchers
   #pollTimer?: NodeJS.Timeout
@@ -48,6 +47,7 @@ export class FileWatcher {
     this.#signed = new SignedFiles(this.#coverage)
     this.#signed.update(signed)
     const [emit, onProblem] = [this.#emit, this.#warn]
+    this.#skipped = new SkippedFiles(agent, (file) => emit({ type: 'skipped', ...file }))
     this.#copies = new Copies(agent)
     this.#swaps = new Swaps(agent, {
       onLateText: (file, text, seen) => this.#reconciler.holdLateText(file, text, seen),
@@ -106,6 +106,7 @@ export class FileWatcher {
     this.#sender.stop()
     this.#swaps.close()
     this.#timers.clear()
+    this.#skipped.report()
     this.#earlierWatchers?.leave()
   }
 
@@ -142,7 +143,8 @@ export class FileWatcher {
   }
 
   #checkAll(present: Iterable<string>): void {
-    for (const location of new Set([...present, ...this.#signed.locations])) this.#check(location)
+    for (const location of new Set([...present, ...this.#signed.locations, ...this.#skipped.locations]))
+      this.#check(location)
   }
 
   #checkSoon(location: string): void {
@@ -158,7 +160,7 @@ export class FileWatcher {
       if (realLocation(dirname(location)) !== dirname(location))
         return this.#warn(`${file.path} is left alone: a folder above it has become a link.`)
       const found = lookAt(location)
-      this.#noteSkipped(file, found)
+      this.#skipped.note(file, found, this.#signed.hasText(file.path))
       if (!this.#links.repair(file, found)) this.#compare(file, found)
     } catch (error) {
       // The system's message names a temporary file, which differs at each try.
@@ -180,19 +182,5 @@ export class FileWatcher {
     } else if (found.kind === 'other' && typeof signed?.text === 'string') {
       this.#warn(`${file.path} is left alone: something that is not a file stands in its place.`)
     }
-  }
-
-  #noteSkipped({ path }: WatchedFile, found: Found): void {
-    const before = this.#skipped.get(path)
-    if (found.kind === 'unsendable') {
-      if (before?.size === found.size && before.reason === found.reason) return
-      const skipped: Skipped = { type: 'skipped', path, size: found.size, reason: found.reason }
-      this.#skipped.set(path, skipped)
-      if (!before) this.#emit(skipped)
-    } else if (!this.#skipped.delete(path)) return
-    // The report has room for few, and a signed file that is no longer kept as signed matters most.
-    const rank = (each: Skipped): number => (this.#signed.hasText(each.path) ? 0 : 1)
-    const listed = [...this.#skipped.values()].sort((a, b) => rank(a) - rank(b))
-    this.agent.setSkippedFiles(listed.map(({ type: _, ...each }) => each))
   }
 }

@@ -54,14 +54,13 @@ class Supervisor {
 
   async run(signed: Signed): Promise<number> {
     const { signal, forwardSignals } = this.options
-    const stopForwarding = forwardSignals
-      ? onSignals((name, isOursToPass) => this.#hear(name, isOursToPass))
-      : undefined
+    let stopForwarding: (() => void) | undefined
     signal?.addEventListener('abort', () => this.#end(), { signal: this.#ended.signal })
     try {
       this.#setSettings(signed.settings)
       await this.#watchFiles(signed)
       signal?.throwIfAborted()
+      if (forwardSignals) stopForwarding = onSignals((name, isOursToPass) => this.#hear(name, isOursToPass))
       this.#program = this.#start()
       this.#listenToOwner().catch((error: unknown) => this.#end(error))
       for (;;) {

@@ -241,7 +241,7 @@ describe('with `after`', () => {
 })
 
 test('large and binary files are left alone, and the owner is told their names and sizes', async () => {
-  const { write, read, relay, agent, draftOf, drafts, watching } = await watchedScene(['.'])
+  const { write, read, at, relay, agent, draftOf, drafts, watch, watching } = await watchedScene(['.'])
   const largest = 'x'.repeat(61_440)
   write('logo.png', Buffer.from([0x89, 0x50, 0, 0xff]))
   write('lines.md', '\n'.repeat(40_000))
@@ -256,9 +256,12 @@ test('large and binary files are left alone, and the owner is told their names a
   expect(watching.ofType('skipped')).toHaveLength(3)
   expect([read('AGENTS.md'), drafts()]).toEqual([`${largest}x`, []])
 
+  await watching.stop()
   write('AGENTS.md', largest)
+  rmSync(at('logo.png'))
+  await watch(['.'])
   await draftOf(largest)
-  await soon(reported).toHaveLength(2)
+  await soon(reported).toEqual([skipped[1]])
 })
 
 test('a revocation ends the watch, with the cause', async () => {
