@@ -1,6 +1,6 @@
 import type { RelayState, SyncState } from '../../shared/api/inbox'
 import type { BuiltInRelayState } from '../../shared/api/session'
-import { counted, grouped } from '../../shared/protocol/base/text'
+import { grouped } from '../../shared/protocol/base/text'
 
 export const hostOf = (relay: Pick<RelayState, 'url'>): string => relay.url.replace(/^wss?:\/\/|\/$/g, '')
 
@@ -10,7 +10,7 @@ export const troubledRelays = (sync: SyncState): RelayState[] =>
 export const isHalted = ({ state }: BuiltInRelayState): boolean => state !== 'running' && state !== 'starting'
 
 function troubleOf(relay: RelayState): string {
-  if (relay.problem?.fault === 'no-nip-ad') return 'does not support NIP-AD'
+  if (relay.problem?.fault === 'no-nip-ad') return 'cannot carry drafts'
   if (relay.problem?.fault === 'storage') return 'cannot be saved to disk'
   return relay.phase === 'down' || relay.phase === 'connecting' ? 'is not connected' : 'may hold more drafts'
 }
@@ -18,8 +18,8 @@ function troubleOf(relay: RelayState): string {
 /** The sidebar's few words on the state of sync. The inbox gives each problem in full. */
 export function syncSummary(sync: SyncState | undefined): string {
   if (!sync || sync.phase === 'connecting') return 'Connecting…'
-  if (sync.phase === 'up-to-date') return `Up to date · ${counted(sync.relays.length, 'relay')}`
-  if (sync.phase === 'syncing') return sync.received > 0 ? `Syncing · ${counted(sync.received, 'event')}` : 'Syncing…'
+  if (sync.phase === 'up-to-date') return 'Up to date'
+  if (sync.phase === 'syncing') return sync.received > 0 ? `Syncing · ${grouped(sync.received)} received` : 'Syncing…'
   if (sync.phase === 'checking')
     return sync.checked < sync.received
       ? `Checking ${grouped(sync.checked)} of ${grouped(sync.received)}`

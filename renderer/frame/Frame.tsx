@@ -1,17 +1,17 @@
-import { useEffect, useState } from 'react'
+import { useEffect } from 'react'
+import { ErrorBoundary } from '../components/ErrorBoundary'
 import { lazily } from '../components/lazily'
-import { UndoToast } from '../decisions/UndoToast'
 import { SessionNotices } from '../setup/SessionNotices'
-import { useShortcuts } from '../shortcuts/shortcuts'
-import { closeDialog, openDialog, useDialog } from '../state/dialogs'
+import { closeDialog, useDialog } from '../state/dialogs'
 import { navigate, usePlace } from '../state/navigation'
 import { useTopic, watchTopic } from '../state/topics'
-import { ErrorBoundary } from './ErrorBoundary'
-import { SCREEN_ORDER, SCREENS } from './screens'
+import { SCREEN_PARTS } from './screens'
 import { Sidebar } from './Sidebar'
+import { useFrameActions } from './useFrameActions'
 import './frame.css'
 
 const AddAgentDialog = lazily(async () => (await import('../agents/AddAgentDialog')).AddAgentDialog)
+const Palette = lazily(async () => (await import('./palette/Palette')).Palette)
 const ShortcutSheet = lazily(async () => (await import('./ShortcutSheet')).ShortcutSheet)
 
 function WindowTitle() {
@@ -23,27 +23,36 @@ function WindowTitle() {
   return null
 }
 
+/** It comes before the screen, so that where both use a key the screen's later declaration wins. */
+function FrameActions() {
+  useFrameActions()
+  return null
+}
+
+function OpenDialog() {
+  const dialog = useDialog()
+  switch (dialog?.name) {
+    case 'add-agent':
+      return <AddAgentDialog known={dialog.known} onClose={closeDialog} />
+    case 'palette':
+      return <Palette />
+    case 'shortcuts':
+      return <ShortcutSheet onClose={closeDialog} />
+    case undefined:
+      return null
+  }
+}
+
 export function Frame() {
   const screen = usePlace((place) => place.screen)
-  const [isSheetOpen, setSheetOpen] = useState(false)
-  const dialog = useDialog()
-  const { Component } = SCREENS[screen]
-
+  const { Component } = SCREEN_PARTS[screen]
   useEffect(() => watchTopic('navigate', (place) => place && navigate(place)), [])
-  useShortcuts('Go to', [
-    ...SCREEN_ORDER.map((each, index) => ({
-      key: String(index + 1),
-      label: SCREENS[each].label,
-      run: () => navigate({ screen: each }),
-    })),
-    { key: 'n', label: 'Add agent', run: () => openDialog({ name: 'add-agent' }) },
-    { key: '?', label: 'This sheet', run: () => setSheetOpen(true) },
-  ])
 
   return (
     <div className="frame">
       <WindowTitle />
-      <Sidebar onShowShortcuts={() => setSheetOpen(true)} />
+      <FrameActions />
+      <Sidebar />
       <main>
         <div className="frame-notices">
           <SessionNotices />
@@ -51,10 +60,8 @@ export function Frame() {
         <ErrorBoundary key={screen}>
           <Component />
         </ErrorBoundary>
-        {screen !== 'inbox' && screen !== 'set-aside' && <UndoToast isFloating />}
       </main>
-      {dialog?.name === 'add-agent' && <AddAgentDialog known={dialog.known} onClose={closeDialog} />}
-      {isSheetOpen && <ShortcutSheet onClose={() => setSheetOpen(false)} />}
+      <OpenDialog />
     </div>
   )
 }

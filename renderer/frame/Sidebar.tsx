@@ -1,39 +1,60 @@
+import { Keyboard } from 'lucide-react'
+import { SCREEN_TITLES, SCREENS } from '../../shared/api/session'
 import { grouped } from '../../shared/protocol/base/text'
+import { Brand } from '../components/Brand'
 import { Button } from '../components/Button'
-import { navigate, usePlace } from '../state/navigation'
+import { Icon } from '../components/Icon'
+import { ToastOutlet } from '../components/Toast'
+import { UndoToast } from '../decisions/UndoToast'
+import { openDialog } from '../state/dialogs'
+import { navigate, usePlace, type Screen } from '../state/navigation'
 import { useTopic } from '../state/topics'
-import { SCREEN_ORDER, SCREENS } from './screens'
+import { SCREEN_PARTS } from './screens'
 import { SyncStatus } from './SyncStatus'
 
-export function Sidebar({ onShowShortcuts }: { onShowShortcuts: () => void }) {
-  const current = usePlace((place) => place.screen)
+function ScreenLink({ screen, isCurrent }: { screen: Screen; isCurrent: boolean }) {
   const queue = useTopic('queue')
+  const { icon, count: countIn } = SCREEN_PARTS[screen]
+  const count = (queue && countIn?.(queue)) ?? 0
+  return (
+    <a
+      href={`#${screen}`}
+      draggable={false}
+      aria-current={isCurrent ? 'page' : undefined}
+      aria-description={count > 0 ? grouped(count) : undefined}
+      onClick={(event) => {
+        event.preventDefault()
+        navigate({ screen })
+      }}
+    >
+      <Icon name={icon} />
+      {SCREEN_TITLES[screen]}
+      {count > 0 && <span aria-hidden>{grouped(count)}</span>}
+    </a>
+  )
+}
+
+export function Sidebar() {
+  const current = usePlace((place) => place.screen)
+  // A screen with a list of drafts offers the undo under that list.
+  const hasOwnUndo = current === 'inbox' || current === 'set-aside'
   return (
     <header className="sidebar">
-      <p className="sidebar-name">Countersign</p>
+      <Brand />
       <nav aria-label="Screens">
-        {SCREEN_ORDER.map((screen) => {
-          const count = (queue && SCREENS[screen].count?.(queue)) ?? 0
-          return (
-            <a
-              key={screen}
-              href={`#${screen}`}
-              draggable={false}
-              aria-current={screen === current ? 'page' : undefined}
-              aria-description={count > 0 ? grouped(count) : undefined}
-              onClick={(event) => {
-                event.preventDefault()
-                navigate({ screen })
-              }}
-            >
-              {SCREENS[screen].label}
-              {count > 0 && <span aria-hidden>{grouped(count)}</span>}
-            </a>
-          )
-        })}
+        {SCREENS.map((screen) => (
+          <ScreenLink key={screen} screen={screen} isCurrent={screen === current} />
+        ))}
       </nav>
-      <Button className="sidebar-help" variant="quiet" size="small" shortcut="?" onClick={onShowShortcuts}>
+      <div className="sidebar-toasts">
+        <ToastOutlet />
+        {!hasOwnUndo && <UndoToast />}
+      </div>
+      <Button variant="quiet" icon={Keyboard} shortcut="?" onClick={() => openDialog({ name: 'shortcuts' })}>
         Shortcuts
+      </Button>
+      <Button variant="quiet" icon="search" shortcut="Mod+K" onClick={() => openDialog({ name: 'palette' })}>
+        Go to
       </Button>
       <SyncStatus />
     </header>

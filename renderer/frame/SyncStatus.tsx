@@ -2,7 +2,7 @@ import { Icon } from '../components/Icon'
 import { sinceTime } from '../components/time'
 import { useMinute } from '../state/clock'
 import { useTopic } from '../state/topics'
-import { syncSummary, troubledRelays } from './sync-summary'
+import { syncSummary, troubledRelays } from '../components/sync-summary'
 
 export function SyncStatus() {
   const sync = useTopic('sync')
@@ -19,7 +19,7 @@ export function SyncStatus() {
         {troubled.length > 0 && ` since ${sinceTime(Math.min(...troubled.map((relay) => relay.since)), now)}`}
       </span>
       {sync && isBusy && sync.received > 0 && (
-        <progress aria-label="Events checked" max={sync.received} value={sync.checked} />
+        <progress aria-label="Checked so far" max={sync.received} value={sync.checked} />
       )}
     </div>
   )

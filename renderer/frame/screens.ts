@@ -1,35 +1,29 @@
+import { ArchiveX, Bot, History, Inbox, Settings, SquareSlash } from 'lucide-react'
 import type { ComponentType } from 'react'
 import type { Queue } from '../../shared/api/inbox'
+import type { IconName } from '../components/Icon'
 import { lazily } from '../components/lazily'
 import { InboxScreen } from '../inbox/InboxScreen'
 import type { Screen } from '../state/navigation'
 
-type Entry = { label: string; Component: ComponentType; count?: (queue: Queue) => number }
+type Entry = { icon: IconName; Component: ComponentType; count?: (queue: Queue) => number }
 
-/** In the sidebar's order. Only the inbox's code runs at launch. */
-export const SCREENS: Record<Screen, Entry> = {
-  inbox: { label: 'Inbox', Component: InboxScreen, count: (queue) => queue.pending },
-  agents: {
-    label: 'Agents',
-    Component: lazily(async () => (await import('../agents/AgentsScreen')).AgentsScreen),
-  },
-  history: {
-    label: 'History',
-    Component: lazily(async () => (await import('../history/HistoryScreen')).HistoryScreen),
-  },
+/** Only the inbox's code runs at launch. */
+export const SCREEN_PARTS: Record<Screen, Entry> = {
+  inbox: { icon: Inbox, Component: InboxScreen, count: (queue) => queue.pending },
+  agents: { icon: Bot, Component: lazily(async () => (await import('../agents/AgentsScreen')).AgentsScreen) },
+  history: { icon: History, Component: lazily(async () => (await import('../history/HistoryScreen')).HistoryScreen) },
   commands: {
-    label: 'Commands',
+    icon: SquareSlash,
     Component: lazily(async () => (await import('../commands/CommandsScreen')).CommandsScreen),
   },
   'set-aside': {
-    label: 'Set aside',
-    Component: lazily(async () => (await import('../unverified/UnverifiedScreen')).UnverifiedScreen),
-    count: (queue) => queue.unverified.length,
+    icon: ArchiveX,
+    Component: lazily(async () => (await import('../set-aside/SetAsideScreen')).SetAsideScreen),
+    count: (queue) => queue.unverified.length + queue.rejected,
   },
   settings: {
-    label: 'Settings',
+    icon: Settings,
     Component: lazily(async () => (await import('../settings/SettingsScreen')).SettingsScreen),
   },
 }
-
-export const SCREEN_ORDER = Object.keys(SCREENS) as Screen[]

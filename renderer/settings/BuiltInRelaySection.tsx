@@ -1,17 +1,18 @@
 import { useState } from 'react'
 import type { BuiltInRelayState } from '../../shared/api/session'
 import { fail } from '../../shared/protocol/base/result'
-import { Badge } from '../components/Badge'
+import { StatusDot } from '../components/Badge'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
-import { CopyBlock } from '../components/CopyBlock'
+import { CopyButton } from '../components/CopyBlock'
 import { TextField } from '../components/fields'
 import { ActionError, Form, FormButtons } from '../setup/forms'
 import { useAction } from '../setup/useAction'
+import { useShortcuts } from '../shortcuts/shortcuts'
 import { bridge } from '../state/bridge'
 import { RelayProblem } from './RelayStatus'
 import { RemoveRelayDialog } from './RemoveRelayDialog'
-import { Section } from './Section'
+import { Row, Section } from './Section'
 
 const STOPPED = 'Agents cannot send drafts to it until you start it, or next start Countersign.'
 const STATES: Record<BuiltInRelayState['state'], { label: string; text: string }> = {
@@ -29,44 +30,51 @@ export function BuiltInRelaySection({ relay }: { relay: BuiltInRelayState | null
   const isRunning = relay?.state === 'running'
   const toggle = (): void => action.run(() => (isRunning ? bridge.stopBuiltInRelay({}) : bridge.startBuiltInRelay({})))
 
+  const toggleLabel = !relay ? 'Use the built-in relay' : isRunning ? 'Stop relay' : 'Start relay'
+  const tone = isRunning ? 'success' : relay?.state === 'starting' ? undefined : 'warning'
+  useShortcuts('Built-in relay', [
+    { label: toggleLabel, run: toggle },
+    { label: 'Change port', run: () => setOpen('port'), disabled: !relay },
+    { label: 'Remove the built-in relay', run: () => setOpen('remove'), disabled: !relay },
+  ])
+
   return (
     <Section
       title="Built-in relay"
       about="For agents on this computer. It holds no key, and no other computer can reach it."
     >
-      {relay && (
-        <>
-          <p aria-live="polite">
-            <Badge tone={isRunning ? 'success' : relay.state === 'starting' ? undefined : 'warning'}>
-              {STATES[relay.state].label}
-            </Badge>{' '}
-            {STATES[relay.state].text}
-          </p>
-          {relay.problem && (
-            <Banner tone="warning" role="alert">
-              {relay.problem}
-            </Banner>
-          )}
-          {isRunning && <RelayProblem url={relay.url} />}
-          <CopyBlock label="the built-in relay’s address" text={relay.url} />
-        </>
-      )}
-      <ActionError action={action} />
-      <div className="cluster">
-        <Button aria-disabled={action.isBusy} onClick={toggle}>
-          {!relay ? 'Use the built-in relay' : isRunning ? 'Stop relay' : 'Start relay'}
+      <Row
+        title={
+          <span aria-live="polite">
+            {relay ? <StatusDot tone={tone}>{STATES[relay.state].label}</StatusDot> : 'Not in use'}
+          </span>
+        }
+        note={relay && STATES[relay.state].text}
+      >
+        <Button size="small" aria-disabled={action.isBusy} onClick={toggle}>
+          {toggleLabel}
         </Button>
         {relay && (
-          <>
-            <Button aria-expanded={open === 'port'} onClick={() => setOpen(open === 'port' ? null : 'port')}>
-              Change port
-            </Button>
-            <Button aria-label="Remove the built-in relay" onClick={() => setOpen('remove')}>
-              Remove
-            </Button>
-          </>
+          <Button size="small" aria-label="Remove the built-in relay" onClick={() => setOpen('remove')}>
+            Remove
+          </Button>
         )}
-      </div>
+      </Row>
+      {relay?.problem && (
+        <Banner tone="warning" role="alert">
+          {relay.problem}
+        </Banner>
+      )}
+      {isRunning && <RelayProblem url={relay.url} />}
+      <ActionError action={action} />
+      {relay && (
+        <Row title={<code>{relay.url}</code>} note="Its address. An invite includes it.">
+          <Button size="small" aria-expanded={open === 'port'} onClick={() => setOpen(open === 'port' ? null : 'port')}>
+            Change port
+          </Button>
+          <CopyButton label="the built-in relay’s address" text={relay.url} />
+        </Row>
+      )}
       {relay && open === 'port' && <PortForm current={relay.port} onDone={close} />}
       {relay && open === 'remove' && (
         <RemoveRelayDialog url={relay.url} remove={() => bridge.removeBuiltInRelay({})} onClose={close} />

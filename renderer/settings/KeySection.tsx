@@ -1,45 +1,121 @@
 import { useState } from 'react'
 import type { Owner } from '../../shared/api/session'
+import { fail, type Result } from '../../shared/protocol/base/result'
 import { npubOf } from '../../shared/protocol/events/keys'
 import { Badge } from '../components/Badge'
 import { Button } from '../components/Button'
-import { CopyBlock } from '../components/CopyBlock'
-import { Dialog } from '../components/Dialog'
+import { CopyButton } from '../components/CopyBlock'
+import { ConfirmDialog, Dialog } from '../components/Dialog'
+import { showToast } from '../components/Toast'
+import { useIntent } from '../components/useIntent'
+import { BackupDialog } from '../setup/BackupDialog'
+import { ActionError, NewPassphrase } from '../setup/forms'
 import { KeyFlow } from '../setup/KeyFlow'
+import { useAction } from '../setup/useAction'
+import { useShortcuts } from '../shortcuts/shortcuts'
 import { bridge } from '../state/bridge'
-import { BackupDialog } from './BackupDialog'
-import { Section } from './Section'
+import { Row, Section } from './Section'
 
-const STORAGE: Record<Owner['storage'], string> = {
-  keychain: 'The secret key is in this computer’s keychain. That is no backup: a lost computer takes it along.',
-  passphrase: 'The secret key is in your profile, encrypted with your passphrase. That is no backup.',
-  memory: 'This is a demo. The secret key is stored nowhere, and is gone when you quit.',
+type Task = 'backup' | 'replace' | 'passphrase' | 'keychain'
+
+const STORAGE: Record<Owner['storage'], { title: string; note: string; tasks: Partial<Record<Task, string>> }> = {
+  keychain: {
+    title: 'Kept in this computer’s keychain',
+    note: 'While the keychain is unlocked, a program that runs as you may be able to read the key. An agent is such a program.',
+    tasks: { passphrase: 'Use a passphrase' },
+  },
+  passphrase: {
+    title: 'Kept under your passphrase',
+    note: 'Countersign asks for it each time it starts.',
+    tasks: { passphrase: 'Change passphrase', keychain: 'Use the keychain' },
+  },
+  memory: { title: 'Kept nowhere', note: 'This is a demo. The key is gone when you quit.', tasks: {} },
+}
+
+async function moveKey(passphrase: string | null, onDone: () => void): Promise<Result<null>> {
+  const moved = await bridge.changeKeyStorage({ passphrase })
+  if (!moved.ok) return fail(moved.error.message)
+  showToast(passphrase === null ? 'Key moved to the keychain' : 'Passphrase set')
+  onDone()
+  return moved
+}
+
+function KeychainDialog({ onClose }: { onClose: () => void }) {
+  const action = useAction()
+  return (
+    <ConfirmDialog
+      title="Move the key to the keychain?"
+      confirmLabel="Move key"
+      onConfirm={() => action.run(() => moveKey(null, onClose))}
+      onClose={onClose}
+    >
+      <p>Countersign will start without asking for a passphrase. {STORAGE.keychain.note}</p>
+      <ActionError action={action} />
+    </ConfirmDialog>
+  )
 }
 
 export function KeySection({ owner }: { owner: Owner }) {
-  const [open, setOpen] = useState<'backup' | 'replace' | null>(null)
+  const [task, setTask] = useState<Task | null>(null)
+  const npub = npubOf(owner.pubkey)
+  const isStored = owner.storage !== 'memory'
+  const storage = STORAGE[owner.storage]
+  const storageTasks = Object.entries(storage.tasks).map(([name, label]) => ({ label, run: () => setTask(name as Task) }))
+  useIntent('back-up-key', () => isStored && setTask('backup'))
+  useShortcuts('Settings', [
+    { key: 'b', label: 'Back up key', run: () => setTask('backup'), disabled: !isStored },
+    ...storageTasks,
+    { label: 'Use another key', run: () => setTask('replace'), disabled: !isStored },
+    { label: 'Copy your public key', run: () => void bridge.copyText({ text: npub }).then(() => showToast('Copied')) },
+  ])
 
   function close(): void {
     void bridge.discardStagedKey({})
-    setOpen(null)
+    setTask(null)
   }
 
   return (
-    <Section title="Your key" about="Agents encrypt their drafts to this public key. It is safe to share.">
-      <CopyBlock label="your public key" text={npubOf(owner.pubkey)} />
-      <p>
-        {owner.needsBackup && <Badge tone="warning">Not backed up</Badge>} {STORAGE[owner.storage]}
-      </p>
-      {owner.storage !== 'memory' && (
-        <div className="cluster">
-          <Button onClick={() => setOpen('backup')}>Back up key</Button>
-          <Button onClick={() => setOpen('replace')}>Use another key</Button>
-        </div>
+    <Section title="Your key" about="It signs your decisions, and opens the drafts that agents send to you.">
+      <Row title={<code>{npub}</code>} note="The public half, which is safe to share.">
+        <CopyButton label="your public key" text={npub} />
+      </Row>
+      <Row title={storage.title} note={storage.note}>
+        {storageTasks.map(({ label, run }) => (
+          <Button key={label} size="small" onClick={run}>
+            {label}
+          </Button>
+        ))}
+      </Row>
+      {isStored && (
+        <>
+          <Row
+            title={<>Backup {owner.needsBackup && <Badge tone="warning">Not backed up</Badge>}</>}
+            note="If you lose this computer, only a backup opens your history and reaches your agents."
+          >
+            <Button size="small" onClick={() => setTask('backup')}>
+              Back up key
+            </Button>
+          </Row>
+          <Row title="Another key" note="A different key is a different owner, with an inbox of their own.">
+            <Button size="small" onClick={() => setTask('replace')}>
+              Use another key
+            </Button>
+          </Row>
+        </>
       )}
-      {open === 'backup' && <BackupDialog onClose={close} />}
-      {open === 'replace' && (
+      {task === 'backup' && <BackupDialog onClose={close} />}
+      {task === 'keychain' && <KeychainDialog onClose={close} />}
+      {task === 'passphrase' && (
+        <Dialog title="Choose a passphrase" onClose={close}>
+          <p>The key is then kept only in your profile, encrypted. Each time Countersign starts, it asks for the passphrase, and gets no drafts until you give it.</p>
+          <NewPassphrase label="Set passphrase" onSubmit={(passphrase) => moveKey(passphrase, close)}>
+            <Button onClick={close}>Cancel</Button>
+          </NewPassphrase>
+        </Dialog>
+      )}
+      {task === 'replace' && (
         <Dialog title="Use another key" onClose={close}>
-          <KeyFlow current={owner.pubkey} start="choose" onCancel={close} />
+          <KeyFlow current={owner.pubkey} start="choose" prefersPassphrase={owner.storage === 'passphrase'} onCancel={close} />
         </Dialog>
       )}
     </Section>

@@ -1,5 +1,5 @@
 import type { RelayState } from '../../shared/api/inbox'
-import { Badge } from '../components/Badge'
+import { StatusDot } from '../components/Badge'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
 import { RelativeTime } from '../components/RelativeTime'
@@ -14,13 +14,13 @@ const PHASES: Record<RelayState['phase'], string> = {
   down: 'Not connected',
 }
 
-const useRelayState = (url: string): RelayState | undefined =>
+export const useRelayState = (url: string): RelayState | undefined =>
   useTopic('sync')?.relays.find((relay) => relay.url === url)
 
-export function RelayBadge({ url }: { url: string }) {
+export function RelayPhase({ url }: { url: string }) {
   const { phase = 'connecting', problem } = useRelayState(url) ?? {}
   const tone = phase === 'down' || problem ? 'warning' : phase === 'live' ? 'success' : undefined
-  return <Badge tone={tone}>{PHASES[phase]}</Badge>
+  return <StatusDot tone={tone}>{PHASES[phase]}</StatusDot>
 }
 
 export function RelayProblem({ url }: { url: string }) {

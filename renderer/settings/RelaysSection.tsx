@@ -1,35 +1,59 @@
-import { useState } from 'react'
+import { useRef, useState } from 'react'
 import { isUnencryptedRemote } from '../../shared/protocol/events/relay-url'
 import { Badge } from '../components/Badge'
 import { Button } from '../components/Button'
+import { useIntent } from '../components/useIntent'
 import { RelayForm } from '../setup/RelayForm'
+import { useShortcuts } from '../shortcuts/shortcuts'
 import { bridge } from '../state/bridge'
-import { RelayBadge, RelayProblem } from './RelayStatus'
+import { RelayPhase, RelayProblem, useRelayState } from './RelayStatus'
 import { RemoveRelayDialog } from './RemoveRelayDialog'
-import { Section } from './Section'
+import { Row, Section } from './Section'
+
+const OPEN_TO_ALL = 'On this relay, anyone can see who writes to whom, and when. What they write stays encrypted.'
+
+function Relay({ url, onRemove }: { url: string; onRemove: () => void }) {
+  const title = (
+    <>
+      <code>{url}</code> {isUnencryptedRemote(url) && <Badge tone="warning">Not encrypted</Badge>}
+    </>
+  )
+  return (
+    <li className="stack">
+      <Row title={title} note={useRelayState(url)?.isOpenToAll && OPEN_TO_ALL}>
+        <RelayPhase url={url} />
+        <Button size="small" aria-label={`Remove ${url}`} onClick={onRemove}>
+          Remove
+        </Button>
+      </Row>
+      <RelayProblem url={url} />
+    </li>
+  )
+}
 
 export function RelaysSection({ relays }: { relays: string[] }) {
   const [removing, setRemoving] = useState<string | null>(null)
+  const field = useRef<HTMLInputElement>(null)
+  const startAdding = (): void => field.current?.focus()
+  useIntent('add-relay', startAdding)
+  useShortcuts('Settings', [
+    { key: 'a', label: 'Add relay', run: startAdding },
+    { key: 'r', label: 'Reconnect to the relays', run: () => void bridge.retryRelays({}) },
+    ...relays.map((url) => ({ label: `Remove ${url}`, run: () => setRemoving(url) })),
+  ])
   return (
-    <Section title="Relays" about="Drafts are read from every relay. A decision goes back to those that delivered it.">
+    <Section
+      title="Relays"
+      about="A relay is a server that holds your agents’ drafts, and your answers, until they are read. Add one to reach agents on other computers."
+    >
       {relays.length > 0 && (
-        <ul className="card relay-list" aria-label="Your relays">
+        <ul aria-label="Your relays">
           {relays.map((url) => (
-            <li key={url} className="stack">
-              <div className="cluster">
-                <code className="relay-address">{url}</code>
-                {isUnencryptedRemote(url) && <Badge tone="warning">Not encrypted</Badge>}
-                <RelayBadge url={url} />
-                <Button size="small" aria-label={`Remove ${url}`} onClick={() => setRemoving(url)}>
-                  Remove
-                </Button>
-              </div>
-              <RelayProblem url={url} />
-            </li>
+            <Relay key={url} url={url} onRemove={() => setRemoving(url)} />
           ))}
         </ul>
       )}
-      <RelayForm />
+      <RelayForm field={field} />
       {removing && (
         <RemoveRelayDialog
           url={removing}

@@ -1,14 +1,26 @@
 import { useId, type ReactNode } from 'react'
 
+/** A titled card, whose children are its rows. */
 export function Section({ title, about, children }: { title: string; about?: string; children: ReactNode }) {
   const id = useId()
   return (
     <section className="settings-section" aria-labelledby={id}>
-      <header>
-        <h2 id={id}>{title}</h2>
-        {about && <p className="muted">{about}</p>}
-      </header>
-      <div className="stack">{children}</div>
+      <h2 id={id}>{title}</h2>
+      {about && <p className="muted">{about}</p>}
+      <div className="card settings-rows">{children}</div>
     </section>
+  )
+}
+
+/** One fact or choice, with its buttons as children. */
+export function Row({ title, note, children }: { title: ReactNode; note?: ReactNode; children?: ReactNode }) {
+  return (
+    <div className="settings-row">
+      <div>
+        <p className="settings-row-title">{title}</p>
+        {note && <p className="field-description">{note}</p>}
+      </div>
+      {children && <div className="cluster">{children}</div>}
+    </div>
   )
 }

@@ -1,34 +1,74 @@
 import type { Settings } from '../../shared/api/session'
-import { CopyBlock } from '../components/CopyBlock'
-import { Checkbox } from '../components/fields'
+import { Badge } from '../components/Badge'
+import { Checkbox } from '../components/Checkbox'
+import { CopyButton } from '../components/CopyBlock'
+import { PaneHeader } from '../components/panes'
 import { DiagnosticsButton } from '../setup/DiagnosticsButton'
 import { ActionError } from '../setup/forms'
 import { useAction } from '../setup/useAction'
+import { useShortcuts } from '../shortcuts/shortcuts'
 import { bridge } from '../state/bridge'
 import { useTopic } from '../state/topics'
 import { BuiltInRelaySection } from './BuiltInRelaySection'
 import { KeySection } from './KeySection'
 import { RelaysSection } from './RelaysSection'
-import { Section } from './Section'
+import { Row, Section } from './Section'
 import './settings.css'
 
-function DesktopSection({ settings }: { settings: Settings }) {
+function DesktopSection({ settings: { notifications, startAtLogin } }: { settings: Settings }) {
   const action = useAction()
+  const setNotifications = (on: boolean): void => action.run(() => bridge.setNotifications({ on }))
+  const setStartAtLogin = (on: boolean): void => action.run(() => bridge.setStartAtLogin({ on }))
+  useShortcuts('Settings', [
+    { label: `Turn notifications ${notifications ? 'off' : 'on'}`, run: () => setNotifications(!notifications) },
+    {
+      label: `Turn Start at login ${startAtLogin ? 'off' : 'on'}`,
+      run: () => setStartAtLogin(!startAtLogin),
+      disabled: startAtLogin === null,
+    },
+  ])
   return (
     <Section title="Desktop" about="Closing the window keeps Countersign listening. To end it, choose Quit.">
       <Checkbox
         label="Notify me of new drafts"
         description="A notification gives the count and the agents’ names, never a prompt."
-        checked={settings.notifications}
-        onChange={(on) => action.run(() => bridge.setNotifications({ on }))}
+        checked={notifications}
+        onChange={setNotifications}
       />
-      <Checkbox
-        label="Start at login"
-        description="Listens without opening the window, and starts the built-in relay if you use it."
-        checked={settings.startAtLogin}
-        onChange={(on) => action.run(() => bridge.setStartAtLogin({ on }))}
-      />
+      {startAtLogin !== null && (
+        <Checkbox
+          label="Start at login"
+          description="Listens without opening the window, and starts the built-in relay if you use it."
+          checked={startAtLogin}
+          onChange={setStartAtLogin}
+        />
+      )}
       <ActionError action={action} />
+    </Section>
+  )
+}
+
+function AboutSection({ settings: { version, electron, profileFolder } }: { settings: Settings }) {
+  const runtime = electron.isFallback
+    ? `Runs on Electron ${electron.version}, since Electron ${electron.intended} could not be downloaded. It lacks newer security fixes, so the download is tried again daily.`
+    : `Runs on Electron ${electron.version}.`
+  return (
+    <Section title="About" about="Countersign has no account, and sends no telemetry.">
+      <Row
+        title={
+          <>
+            Countersign {version} {electron.isFallback && <Badge tone="warning">Older Electron</Badge>}
+          </>
+        }
+        note={runtime}
+      />
+      <Row title={<code>{profileFolder}</code>} note="Your profile: settings, logs and encrypted history.">
+        <CopyButton label="the profile folder" text={profileFolder} />
+      </Row>
+      <div className="settings-row">
+        <Row title="Diagnostics" note="For a bug report. They hold no key, name, address or draft." />
+        <DiagnosticsButton size="small" />
+      </div>
     </Section>
   )
 }
@@ -38,22 +78,17 @@ export function SettingsScreen() {
   const session = useTopic('session')
   if (!settings || session?.phase !== 'ready') return null
   return (
-    <div className="page">
-      <h1>Settings</h1>
-      <div className="settings">
-        <RelaysSection relays={settings.relays} />
-        <BuiltInRelaySection relay={settings.builtIn} />
-        <KeySection owner={session.owner} />
-        <DesktopSection settings={settings} />
-        <Section title="About" about={`Countersign ${settings.version}. It sends no telemetry.`}>
-          <p>Your settings, logs and encrypted history are in this folder.</p>
-          <CopyBlock label="the profile folder" text={settings.profileFolder} />
-          <p>Diagnostics hold no key, name, address or draft, so they are safe to paste in public.</p>
-          <div className="cluster">
-            <DiagnosticsButton />
-          </div>
-        </Section>
+    <>
+      <PaneHeader title="Settings" />
+      <div className="page">
+        <div className="settings">
+          <RelaysSection relays={settings.relays} />
+          <BuiltInRelaySection relay={settings.builtIn} />
+          <KeySection owner={session.owner} />
+          <DesktopSection settings={settings} />
+          <AboutSection settings={settings} />
+        </div>
       </div>
-    </div>
+    </>
   )
 }

@@ -1,15 +1,20 @@
 import { useState } from 'react'
 import { Button } from '../components/Button'
+import { useShortcuts } from '../shortcuts/shortcuts'
 import { bridge } from '../state/bridge'
 import './setup.css'
 
 /** Shows what it copied, so that the owner can read it before pasting it anywhere. */
-export function DiagnosticsButton() {
+export function DiagnosticsButton({ size }: { size?: 'small' }) {
   const [copied, setCopied] = useState<string | null>(null)
+  const copy = (): void => void bridge.copyDiagnostics({}).then(setCopied)
+  useShortcuts('Settings', [{ label: 'Copy diagnostics', run: copy }])
   return (
     <>
-      <Button onClick={() => void bridge.copyDiagnostics({}).then(setCopied)}>Copy diagnostics</Button>
-      <span className="muted" aria-live="polite">
+      <Button size={size} icon={copied ? 'check' : undefined} onClick={copy}>
+        Copy diagnostics
+      </Button>
+      <span className="visually-hidden" aria-live="polite">
         {copied && 'Copied'}
       </span>
       {copied && <pre className="diagnostics">{copied}</pre>}

@@ -1,13 +1,14 @@
-import { useState, type ReactNode } from 'react'
+import { useState } from 'react'
 import type { KeepProblem, StagedKey } from '../../shared/api/session'
 import { npubOf } from '../../shared/protocol/events/keys'
 import { fail, ok, type Result } from '../../shared/protocol/base/result'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
-import { TextField } from '../components/fields'
+import { Checkbox } from '../components/Checkbox'
 import { AgentText } from '../components/text/AgentText'
 import { bridge } from '../state/bridge'
-import { ActionError, AskPassphrase, Form, FormButtons, NewPassphrase } from './forms'
+import { ActionError, AskPassphrase, NewPassphrase } from './forms'
+import { PasteKey } from './PasteKey'
 import { useAction } from './useAction'
 import './setup.css'
 
@@ -22,13 +23,17 @@ type Props = {
   /** The profile's present key, which another replaces only after a confirmation. */
   current: string | null
   start: 'choose' | 'paste'
+  prefersPassphrase?: boolean
+  /** Called as a new key, and not an imported one, is about to be kept. */
+  onNewKey?: (pubkey: string) => void
   /** Leaves the flow. Without it, Back returns to the first step. */
   onCancel?: () => void
 }
 
 /** Takes a key from creating or importing to safe keeping. Once it is kept the session moves on, which ends the flow. */
-export function KeyFlow({ current, start, onCancel }: Props) {
+export function KeyFlow({ current, start, prefersPassphrase = false, onNewKey, onCancel }: Props) {
   const [step, setStep] = useState<Step>({ name: start })
+  const [wantsPassphrase, setWantsPassphrase] = useState(prefersPassphrase)
   const action = useAction()
 
   async function keep(key: Key, passphrase: string | null): Promise<Result<null>> {
@@ -39,13 +44,25 @@ export function KeyFlow({ current, start, onCancel }: Props) {
     return ok(null)
   }
 
+  async function protect(key: Key): Promise<Result<null>> {
+    if (!wantsPassphrase) return keep(key, null)
+    setStep({ name: 'passphrase', key })
+    return ok(null)
+  }
+
+  async function createKey(): Promise<Result<StagedKey>> {
+    const staged = await bridge.stageNewKey({})
+    if (staged.ok && staged.value.kind === 'key') onNewKey?.(staged.value.pubkey)
+    return staged
+  }
+
   async function advance(staging: Promise<Result<StagedKey | null>>): Promise<Result<unknown>> {
     const staged = await staging
     if (!staged.ok || !staged.value) return staged
     const key = staged.value
     if (key.kind === 'encrypted') setStep({ name: 'decrypt' })
     else if (current && key.pubkey !== current) setStep({ name: 'confirm', key, current })
-    else return keep(key, null)
+    else return protect(key)
     return staged
   }
 
@@ -61,12 +78,21 @@ export function KeyFlow({ current, start, onCancel }: Props) {
     </Button>
   )
 
+  const passphraseChoice = (
+    <Checkbox
+      label="Protect the key with a passphrase"
+      description="You type it at each start. Otherwise the key goes in this computer’s keychain, where a program that runs as you may be able to read it."
+      checked={wantsPassphrase}
+      onChange={setWantsPassphrase}
+    />
+  )
+
   switch (step.name) {
     case 'choose':
       return (
         <div className="stack">
           <div className="cluster">
-            <Button variant="primary" autoFocus onClick={() => action.run(() => advance(bridge.stageNewKey({})))}>
+            <Button variant="primary" autoFocus onClick={() => action.run(() => advance(createKey()))}>
               Create a new key
             </Button>
             <Button onClick={() => setStep({ name: 'paste' })}>Import key</Button>
@@ -74,14 +100,15 @@ export function KeyFlow({ current, start, onCancel }: Props) {
           </div>
           <p className="muted" aria-live="polite">
             {action.isBusy
-              ? 'Making the key and storing it in the keychain…'
-              : 'If your agents already know you, from Buzz or another computer, import that key.'}
+              ? 'Making your key…'
+              : 'A key signs your decisions, so there is no account. If your agents already know you, from Buzz or another computer, import that key.'}
           </p>
+          {passphraseChoice}
           <ActionError action={action} />
         </div>
       )
     case 'paste':
-      return <PasteKey advance={advance}>{leaveButton}</PasteKey>
+      return <PasteKey advance={advance} choice={start === 'paste' && passphraseChoice}>{leaveButton}</PasteKey>
     case 'decrypt':
       return (
         <div className="stack">
@@ -101,7 +128,7 @@ export function KeyFlow({ current, start, onCancel }: Props) {
             <Button
               variant="danger"
               aria-disabled={action.isBusy}
-              onClick={(event) => event.detail < 2 && action.run(() => keep(step.key, null))}
+              onClick={(event) => event.detail < 2 && action.run(() => protect(step.key))}
             >
               Replace key
             </Button>
@@ -139,34 +166,6 @@ export function KeyFlow({ current, start, onCancel }: Props) {
         </div>
       )
   }
-}
-
-type PasteProps = {
-  advance: (staging: Promise<Result<StagedKey | null>>) => Promise<Result<unknown>>
-  children: ReactNode
-}
-
-function PasteKey({ advance, children }: PasteProps) {
-  const [text, setText] = useState('')
-  const action = useAction()
-  return (
-    <Form onSubmit={() => action.run(() => advance(bridge.stageKey({ text })))}>
-      <TextField
-        label="Secret key"
-        type="password"
-        autoFocus
-        placeholder="nsec1…"
-        description="Your own key, not an agent’s: an nsec, 64 hex characters, or an encrypted ncryptsec."
-        value={text}
-        onChange={setText}
-        error={action.error}
-      />
-      <FormButtons label="Continue" busyText="Working…" action={action}>
-        <Button onClick={() => action.run(() => advance(bridge.stageKeyFile({})))}>Open a backup file</Button>
-        {children}
-      </FormButtons>
-    </Form>
-  )
 }
 
 function Replacement({ current, next }: { current: string; next: Key }) {

@@ -1,12 +1,14 @@
-import { useState } from 'react'
+import { useState, type Ref } from 'react'
 import { fail, type Result } from '../../shared/protocol/base/result'
-import { Checkbox, TextField } from '../components/fields'
+import { Button } from '../components/Button'
+import { Checkbox } from '../components/Checkbox'
+import { TextField } from '../components/fields'
 import { bridge } from '../state/bridge'
 import { Form, FormButtons } from './forms'
 import { useAction } from './useAction'
 
 /** In the first run, an empty address means the built-in relay. */
-export function RelayForm({ isFirstRun = false }: { isFirstRun?: boolean }) {
+export function RelayForm({ isFirstRun = false, field }: { isFirstRun?: boolean; field?: Ref<HTMLInputElement> }) {
   const [address, setAddress] = useState('')
   /** Null until an address turns out to need it. The permission holds for that address alone. */
   const [allowUnencrypted, setAllowUnencrypted] = useState<boolean | null>(null)
@@ -28,7 +30,9 @@ export function RelayForm({ isFirstRun = false }: { isFirstRun?: boolean }) {
 
   return (
     <Form onSubmit={() => action.run(add)}>
+<div className="relay-entry">
       <TextField
+ ref={field}
         label="Relay URL"
         autoFocus={isFirstRun}
         maxLength={2000}
@@ -42,6 +46,8 @@ export function RelayForm({ isFirstRun = false }: { isFirstRun?: boolean }) {
         onChange={changeAddress}
         error={action.error}
       />
+      {!isFirstRun && <Button type="submit" aria-disabled={action.isBusy}>Add relay</Button>}
+      </div>
       {allowUnencrypted !== null && (
         <Checkbox
           label="Allow an unencrypted connection to this relay"
@@ -49,7 +55,7 @@ export function RelayForm({ isFirstRun = false }: { isFirstRun?: boolean }) {
           onChange={setAllowUnencrypted}
         />
       )}
-      <FormButtons label={isFirstRun ? 'Open inbox' : 'Add relay'} busyText="Saving…" action={action} />
+      {isFirstRun && <FormButtons label="Open inbox" busyText="Saving…" action={action} />}
     </Form>
   )
 }

@@ -2,12 +2,12 @@ import { useState } from 'react'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
 import { lazily } from '../components/lazily'
-import { isHalted } from '../frame/sync-summary'
+import { isHalted } from '../components/sync-summary'
 import { bridge } from '../state/bridge'
 import { navigate, usePlace } from '../state/navigation'
 import { useTopic } from '../state/topics'
 
-const BackupDialog = lazily(async () => (await import('../settings/BackupDialog')).BackupDialog)
+const BackupDialog = lazily(async () => (await import('./BackupDialog')).BackupDialog)
 
 export function Notices() {
   return useTopic('notices')?.map(({ id, text }) => (
@@ -50,7 +50,9 @@ function BuiltInRelayNotice() {
 function BackupPrompt() {
   const session = useTopic('session')
   const [state, setState] = useState<'asking' | 'saving' | 'postponed'>('asking')
-  const isNeeded = session?.phase === 'ready' && session.owner.needsBackup
+  // Settings has a row of its own for this.
+  const isInSettings = usePlace((place) => place.screen === 'settings')
+  const isNeeded = session?.phase === 'ready' && session.owner.needsBackup && !isInSettings
   const actions = (
     <>
       <Button size="small" onClick={() => setState('saving')}>
@@ -65,7 +67,7 @@ function BackupPrompt() {
     <>
       {isNeeded && state !== 'postponed' && (
         <Banner title="Back up your new key." actions={actions}>
-          The keychain is no backup. Without the key, your drafts and history cannot be read.
+          If you lose this computer, only a backup opens your history.
         </Banner>
       )}
       {state === 'saving' && <BackupDialog onClose={() => setState('asking')} />}

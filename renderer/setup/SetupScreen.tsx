@@ -1,6 +1,8 @@
-import { useState, type ReactNode } from 'react'
+import { useEffect, useState, type ReactNode } from 'react'
 import type { KeychainTrouble, Session } from '../../shared/api/session'
+import { messageOf } from '../../shared/protocol/base/result'
 import { Banner } from '../components/Banner'
+import { Brand } from '../components/Brand'
 import { Button } from '../components/Button'
 import { Npub } from '../components/Npub'
 import { bridge } from '../state/bridge'
@@ -9,6 +11,7 @@ import { AskPassphrase } from './forms'
 import { KeyFlow } from './KeyFlow'
 import { RelayForm } from './RelayForm'
 import { Notices } from './SessionNotices'
+import { Welcome } from './Welcome'
 import './setup.css'
 
 const TROUBLES: Record<KeychainTrouble, { title: string; advice: string }> = {
@@ -28,11 +31,11 @@ const TROUBLES: Record<KeychainTrouble, { title: string; advice: string }> = {
   },
 }
 
-function Card({ title, children }: { title: string; children: ReactNode }) {
+function Card({ title, children }: { title: string; children?: ReactNode }) {
   return (
     <main className="setup">
       <div className="setup-card stack">
-        <p className="setup-brand">Countersign</p>
+        <Brand />
         <h1>{title}</h1>
         <Notices />
         {children}
@@ -47,31 +50,48 @@ const retryButton = (
   </Button>
 )
 
-/** Everything that can stand between the owner and the inbox. */
+/** The key that the first screen made. No agent knows it yet, so there is no relay to ask about. */
+let newPubkey: string | undefined
+
+/** Starts the built-in relay for a new key. If that fails, the owner chooses a relay as with any other key. */
+function useBuiltInRelayFor(pubkey: string | undefined): { isStarting: boolean; problem: string | null } {
+  const isNew = pubkey !== undefined && pubkey === newPubkey
+  const [problem, setProblem] = useState<string | null>(null)
+  useEffect(() => {
+    if (!isNew) return
+    bridge.startBuiltInRelay({}).then(
+      (started) => !started.ok && setProblem(started.error),
+      (error: unknown) => setProblem(messageOf(error)),
+    )
+  }, [isNew])
+  return { isStarting: isNew && problem === null, problem }
+}
+
+/** The first run, and each reason why the inbox cannot open yet. */
 export function SetupScreen({ session }: { session: Exclude<Session, { phase: 'opening' | 'ready' }> }) {
   const [isChangingKey, setChangingKey] = useState(false)
   const changeKey = (): void => setChangingKey(true)
   const cancel = (): void => setChangingKey(false)
 
+  const builtIn = useBuiltInRelayFor(session.phase === 'no-relay' ? session.owner.pubkey : undefined)
+
+  if (builtIn.isStarting) return <Card title="Opening your inbox…" />
   if (isChangingKey && 'pubkey' in session)
     return (
       <Card title="Restore your key">
         <p>
           This profile belongs to <Npub pubkey={session.pubkey} />.
         </p>
-        <KeyFlow current={session.pubkey} start="paste" onCancel={cancel} />
+        <KeyFlow current={session.pubkey} start="paste" prefersPassphrase={session.phase === 'needs-passphrase'} onCancel={cancel} />
       </Card>
     )
 
   switch (session.phase) {
     case 'no-key':
       return (
-        <Card title="Start with your key">
-          <p>
-            Countersign shows you what your AI agents ask to become, and signs your answer. They encrypt their drafts to
-            your key, which stays in this computer’s keychain. There is no account.
-          </p>
-          <KeyFlow current={null} start="choose" />
+        <Card title="Your agents ask. You sign.">
+          <Welcome />
+          <KeyFlow current={null} start="choose" onNewKey={(pubkey) => (newPubkey = pubkey)} />
         </Card>
       )
     case 'no-relay':
@@ -81,7 +101,8 @@ export function SetupScreen({ session }: { session: Exclude<Session, { phase: 'o
         </Card>
       ) : (
         <Card title="Choose a relay">
-          <p>A relay holds your agents’ drafts until you read them. You can add more in Settings.</p>
+          <p>A relay is a server that holds your agents’ drafts until you read them. You can add more in Settings.</p>
+          {builtIn.problem && <Banner tone="warning" role="alert">{builtIn.problem}</Banner>}
           <RelayForm isFirstRun />
           <p className="setup-foot">
             You are <Npub pubkey={session.owner.pubkey} />.{' '}

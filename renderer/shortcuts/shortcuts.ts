@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef, type RefObject } from 'react'
+import { useDialog } from '../state/dialogs'
 
 /** One action. Declaring it gives it its key, its line on the shortcut sheet and its entry in the palette. */
 export type Shortcut = {
@@ -62,7 +63,9 @@ function keyOf({ key, shiftKey }: KeyboardEvent): string {
 
 /** The shortcut for this key press. A dialog turns them all off, and a field those without a modifier. */
 export function shortcutFor(event: KeyboardEvent): Shortcut | undefined {
-  if (event.isComposing || event.altKey || document.querySelector(DIALOGS)) return undefined
+  // A dialog that was asked for may still be loading, and keys typed meanwhile are meant for it.
+  const hasDialog = useDialog.getState() !== null || document.querySelector(DIALOGS) !== null
+  if (event.isComposing || event.altKey || hasDialog) return undefined
   if (!hasModifier(event) && isInField(event)) return undefined
   const key = hasModifier(event) ? `Mod+${keyOf(event)}` : keyOf(event)
   return findShortcut((each) => each.key === key)

@@ -2,7 +2,7 @@ import { useState } from 'react'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
 import { Dialog } from '../components/Dialog'
-import { NewPassphrase } from '../setup/forms'
+import { NewPassphrase } from './forms'
 import { bridge } from '../state/bridge'
 
 export function BackupDialog({ onClose }: { onClose: () => void }) {
@@ -30,7 +30,7 @@ export function BackupDialog({ onClose }: { onClose: () => void }) {
         </>
       ) : (
         <>
-          <p>The backup is a small file, encrypted with a passphrase (NIP-49). Restoring the key takes both.</p>
+          <p>The backup is a small file, encrypted with a passphrase. Restoring the key takes both.</p>
           <NewPassphrase label="Save backup" onSubmit={save}>
             <Button onClick={onClose}>Cancel</Button>
           </NewPassphrase>

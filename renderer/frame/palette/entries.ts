@@ -1,0 +1,80 @@
+import type { AgentSummary } from '../../../shared/api/agents'
+import { OUTCOME_LABELS, type HistoryRow } from '../../../shared/api/history'
+import type { Person, QueueRow } from '../../../shared/api/inbox'
+import { npubOf, shortNpub } from '../../../shared/protocol/events/keys'
+import { activeShortcuts, findShortcut, hintFor } from '../../shortcuts/shortcuts'
+import { navigate, type Screen } from '../../state/navigation'
+import { folded, type Searchable } from './search'
+
+export type Entry = Searchable & {
+  id: string
+  /** These two may be an agent's text. */
+  label: string
+  detail?: string
+  person?: Person
+  keys?: string
+  at?: number
+  run(): void
+}
+
+const searchable = (label: string, ...more: (string | null)[]): Searchable & { label: string } => ({
+  label,
+  name: folded(label),
+  words: folded([label, ...more].join(' ')),
+})
+
+/** What is on offer now, the open screen's own actions first. */
+export function actionEntries(): Entry[] {
+  const entries = new Map<string, Entry>()
+  for (const { title, shortcuts } of activeShortcuts().reverse())
+    for (const shortcut of shortcuts) {
+      const { label, key, run, repeats, disabled, pace } = shortcut
+      if (!run || repeats || disabled || key === 'Mod+k' || entries.has(label)) continue
+      const hasItsKey = key !== undefined && findShortcut((each) => each.key === key) === shortcut
+      entries.set(label, {
+        ...searchable(label, title),
+        id: `action ${label}`,
+        decides: pace === 'triage',
+        keys: hasItsKey ? hintFor(key) : undefined,
+        run: () => findShortcut((each) => each.label === label)?.run?.(),
+      })
+    }
+  return [...entries.values()]
+}
+
+export const agentEntry = (agent: AgentSummary): Entry => ({
+  ...searchable(agent.name ?? 'Unnamed agent', agent.model, agent.pubkey && npubOf(agent.pubkey)),
+  id: `agent ${agent.key}`,
+  detail: [agent.pubkey && shortNpub(agent.pubkey), agent.state === 'revoked' && 'Revoked'].filter(Boolean).join(' · '),
+  person: agent,
+  run: () => navigate({ screen: 'agents', agent: agent.key }),
+})
+
+/** An unchanged row keeps its identity, so a new draft costs one entry and not thousands. */
+const entriesOfRows = new WeakMap<QueueRow, Entry>()
+
+export function draftEntry(row: QueueRow, screen: Screen): Entry {
+  const known = entriesOfRows.get(row)
+  if (known) return known
+  const { id, name, sender, changes, sentAt } = row
+  const detail = changes.map(({ key }) => settingName(key)).join(', ')
+  const entry: Entry = {
+    ...searchable(name, sender.name, detail),
+    id: `draft ${id}`,
+    detail,
+    person: { name, pubkey: sender.pubkey },
+    at: sentAt,
+    run: () => navigate({ screen, draftId: id }),
+  }
+  entriesOfRows.set(row, entry)
+  return entry
+}
+
+export const historyEntry = ({ id, name, sender, outcome, reason, decidedAt, sentAt }: HistoryRow): Entry => ({
+  ...searchable(name),
+  id: `history ${id}`,
+  detail: [OUTCOME_LABELS[outcome], reason].filter(Boolean).join(' · '),
+  person: { name, pubkey: sender.pubkey },
+  at: decidedAt ?? sentAt ?? undefined,
+  run: () => navigate({ screen: 'history', draftId: id }),
+})

@@ -1,0 +1,41 @@
+import { useMemo, useState } from 'react'
+import { QUERY_LIMIT } from '../../../shared/api/history'
+import { useTopic } from '../../state/topics'
+import { useCall } from '../../state/useCall'
+import { actionEntries, agentEntry, draftEntry, historyEntry, type Entry } from './entries'
+import { search } from './search'
+
+export type Section = { title: string; items: Entry[]; total: number }
+
+/** Of agents and drafts. Typing narrows the list sooner than scrolling would. */
+const MOST_SHOWN = 8
+const NO_FILTER = { agent: null, outcome: null, from: null, until: null }
+
+/** History is searched by the engine, in the prompts and reasons too. */
+function useDecided(typed: string): Section {
+  const text = typed.trim().slice(0, QUERY_LIMIT)
+  const question = text.length < 3 ? null : { filter: { ...NO_FILTER, text }, offset: 0, limit: MOST_SHOWN }
+  const { value, isStale } = useCall('searchHistory', question)
+  const page = isStale ? undefined : value
+  return { title: 'History', items: page?.rows.map(historyEntry) ?? [], total: page?.total ?? 0 }
+}
+
+/** The section with the closest match comes first. History, which answers late, is last, so that nothing shifts. */
+export function useSections(typed: string): Section[] {
+  const [actions] = useState(actionEntries)
+  const { rows, unverified } = useTopic('queue') ?? {}
+  const summaries = useCall('agents', {}).value
+  const agents = useMemo(() => summaries?.map(agentEntry) ?? [], [summaries])
+  const pending = useMemo(() => rows?.map((row) => draftEntry(row, 'inbox')) ?? [], [rows])
+  const setAside = useMemo(() => unverified?.map((row) => draftEntry(row, 'set-aside')) ?? [], [unverified])
+  const decided = useDecided(typed)
+
+  const closestFirst = [
+    { title: 'Actions', ...search(actions, typed, Infinity) },
+    { title: 'Pending drafts', ...search(pending, typed, MOST_SHOWN) },
+    { title: 'Agents', ...search(agents, typed, MOST_SHOWN) },
+  ].sort((a, b) => a.bestRank - b.bestRank)
+  // Anyone can send a draft under any name, so a stranger's never heads the list.
+  const strangers = { title: 'Set aside', ...search(setAside, typed, MOST_SHOWN) }
+  return [...closestFirst, strangers, decided].filter(({ items }) => items.length > 0)
+}
