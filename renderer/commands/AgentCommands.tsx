@@ -7,7 +7,7 @@ import { TextDiff } from '../components/text/TextDiff'
 import { navigate } from '../state/navigation'
 import { useCall } from '../state/useCall'
 import { Signature } from './CommandMenu'
-import { openForm } from './drafts'
+import { openForm } from './unsent'
 import './commands.css'
 
 /** Every field of a manifest, as text to compare. */
@@ -61,7 +61,7 @@ export function AgentCommands({ agent }: { agent: string }) {
         </ul>
       )}
       <p className="muted">
-        {!bot?.commands.length && 'It publishes no commands on your relays or indexers. '}
+        {!bot?.commands.length && 'It offers no commands that could be found. '}
         {bot?.hidden.map((name) => `/${name} needs a newer Countersign. `)}
         {changedAt !== null && !previous && (
           <>

@@ -1,14 +1,13 @@
-import { useState, type KeyboardEvent } from 'react'
+import { useMemo } from 'react'
 import { parseValue, type Argument } from '../../shared/protocol/commands'
 import type { Person } from '../../shared/api/inbox'
-import { npubOf, parsePublicKey } from '../../shared/protocol/events/keys'
+import { npubOf, parsePublicKey, shortNpub } from '../../shared/protocol/events/keys'
 import { spellOut } from '../../shared/review/text/hidden'
-import { Select, TextArea, TextField } from '../components/fields'
+import { ComboBox } from '../components/ComboBox'
+import { TextArea, TextField } from '../components/fields'
+import { Select } from '../components/Select'
 import { AgentText } from '../components/text/AgentText'
-import { Name, nameOf } from './Name'
-import { useHighlight } from './useHighlight'
-
-const MOST_SUGGESTIONS = 6
+import { nameOf } from './Name'
 
 type Props = {
   argument: Argument
@@ -22,77 +21,43 @@ type Props = {
 function shared({ argument, value, error, onChange }: Props) {
   const { name, required, description } = argument
   const label = required ? name : `${name} (optional)`
-  const note = description && <AgentText text={description} />
-  return { label, 'data-argument': name, 'aria-required': required, description: note, value, error, onChange }
+  return { label, description: description && <AgentText text={description} />, value, error, onChange }
 }
 
 function ListField(props: Props) {
   const { argument, value } = props
-  const options = [...new Set(argument.choices ?? ['true', 'false'])]
+  const choices = [...new Set(argument.choices ?? ['true', 'false'])].map((each) => ({
+    value: each,
+    label: spellOut(each),
+  }))
   const parsed = parseValue(argument, value)
-  return (
-    <Select {...shared(props)} value={parsed.ok ? String(parsed.value) : ''}>
-      <option value="">{argument.required ? 'Choose…' : 'Leave out'}</option>
-      {options.map((option) => (
-        <option key={option} value={option}>
-          {spellOut(option)}
-        </option>
-      ))}
-    </Select>
-  )
+  const none = argument.required ? null : ''
+  const options = argument.required ? choices : [{ value: '', label: 'Leave out' }, ...choices]
+  return <Select {...shared(props)} options={options} value={parsed.ok ? String(parsed.value) : none} />
 }
 
 function UserField(props: Props) {
-  const { people, value, onChange } = props
-  const [isOpen, setOpen] = useState(false)
+  const { people, value } = props
+  const options = useMemo(
+    () =>
+      people.map((person) => ({
+        value: npubOf(person.pubkey),
+        label: spellOut(nameOf(person)),
+        description: shortNpub(person.pubkey),
+      })),
+    [people],
+  )
   const key = parsePublicKey(value)
-  const query = value.trim().replace(/^@/, '').toLowerCase()
-  const matches = (person: Person): boolean =>
-    query.startsWith('npub1')
-      ? npubOf(person.pubkey).startsWith(query)
-      : (person.name ?? '').toLowerCase().includes(query)
-  const found = isOpen && !key.ok ? people.filter(matches).slice(0, MOST_SUGGESTIONS) : []
-  const suggestions = found.map((person) => ({ ...person, key: person.pubkey }))
-  // With nothing typed nobody is highlighted, so Enter can skip an optional field.
-  const highlight = useHighlight(suggestions, query, query === '' ? undefined : suggestions[0])
-  const pick = ({ pubkey }: Person): void => onChange(npubOf(pubkey))
   const chosen = key.ok ? people.find(({ pubkey }) => pubkey === key.value) : undefined
-
-  function onKeyDown(event: KeyboardEvent): void {
-    if (event.nativeEvent.isComposing || highlight.move(event) || suggestions.length === 0) return
-    const { active } = highlight
-    if (active && (event.key === 'Enter' || (event.key === 'Tab' && !event.shiftKey))) pick(active)
-    else if (event.key === 'Escape') setOpen(false)
-    else return
-    if (event.key !== 'Tab') event.preventDefault()
-  }
-
   return (
-    <div className="chat-wide">
-      <TextField
-        {...shared(props)}
-        {...(chosen && { description: <AgentText text={nameOf(chosen)} /> })}
-        {...highlight.fieldProps}
-        role="combobox"
-        aria-expanded={suggestions.length > 0}
-        placeholder="A name, or npub1…"
-        onFocus={() => setOpen(true)}
-        onInput={() => setOpen(true)}
-        onBlur={() => setOpen(false)}
-        onKeyDown={onKeyDown}
-      />
-      {suggestions.length > 0 && (
-        <div className="chat-popup" id={highlight.listId} role="listbox" aria-label="People">
-          {suggestions.map((person) => (
-            <div key={person.key} {...highlight.optionProps(person, pick)}>
-              <span>
-                <Name person={person} />
-              </span>
-            </div>
-          ))}
-        </div>
-      )}
-    </div>
+    <ComboBox
+      {...shared(props)}
+      {...(chosen && { description: <AgentText text={nameOf(chosen)} /> })}
+      className="chat-wide"
+      allowsCustomValue
+      options={options}
+      placeholder="A name, or npub1…"
+    />
   )
 }
 

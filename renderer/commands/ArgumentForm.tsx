@@ -3,9 +3,10 @@ import { buildInvocation, type ArgumentProblem, type Command } from '../../share
 import type { BotView, ConversationView } from '../../shared/api/chat'
 import { spellOut } from '../../shared/review/text/hidden'
 import { Button } from '../components/Button'
+import { Key } from '../components/Key'
 import { AgentText } from '../components/text/AgentText'
 import { ArgumentField } from './ArgumentField'
-import { editDraft, type Form } from './drafts'
+import { editUnsent, type Form } from './unsent'
 import { Name } from './Name'
 import { fieldValue } from './typed'
 
@@ -17,10 +18,13 @@ export function ArgumentForm({ view, form, bot, command, onSend }: Props) {
   const inputs = args.map((argument, index) => fieldValue(argument, form.values[index]))
   const built = buildInvocation(command, inputs)
   const problems = built.ok ? [] : built.error
-  const edit = (change: Partial<Form>): void => editDraft(view.id, { form: { ...form, ...change } })
-  const cancel = (): void => editDraft(view.id, { form: null })
-  const control = (name?: string): HTMLElement | null | undefined =>
-    element.current?.querySelector(name ? `[data-argument="${name}"]` : '[type=submit]')
+  const edit = (change: Partial<Form>): void => editUnsent(view.id, { form: { ...form, ...change } })
+  const cancel = (): void => editUnsent(view.id, { form: null })
+  const control = (name?: string): HTMLElement | null | undefined => {
+    if (!name) return element.current?.querySelector('[type=submit]')
+    const field = element.current?.querySelectorAll('.field')[args.findIndex((argument) => argument.name === name)]
+    return field?.querySelector('input, textarea, button')
+  }
 
   const focusFirst = useEffectEvent(() => (control(form.problems[0]?.argument ?? args[0]?.name) ?? control())?.focus())
   useEffect(() => focusFirst(), [])
@@ -31,28 +35,28 @@ export function ArgumentForm({ view, form, bot, command, onSend }: Props) {
   }
   const submit = (): void => (built.ok ? onSend(built.value) : point(problems))
 
+  /** Enter, Backspace and Escape move through the form, unless a list is open and needs them. */
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.defaultPrevented || event.nativeEvent.isComposing) return
-    const index = args.findIndex(({ name }) => control(name) === event.target)
+    const { target } = event
+    if (event.nativeEvent.isComposing || !(target instanceof Element) || !element.current?.contains(target)) return
+    const isModified = event.ctrlKey || event.metaKey
+    if (target.ariaExpanded === 'true' && !isModified) return
+    const index = args.findIndex(({ name }) => control(name) === target)
     const own = problems.filter(({ argument }) => argument === args[index]?.name)
     const isEnter = event.key === 'Enter' && !event.shiftKey
     const stepsBack = event.key === 'Backspace' && index >= 0 && !form.values[index]
-    if (!stepsBack && !(isEnter && index >= 0)) return
+    const opensList =
+      isEnter && !isModified && target.ariaHasPopup === 'listbox' && target.matches('button') && own.length > 0
+    if (opensList || !(stepsBack || (isEnter && index >= 0) || event.key === 'Escape')) return
     event.preventDefault()
+    event.stopPropagation()
     if (event.repeat) return
-    if (stepsBack && index > 0) control(args[index - 1]?.name)?.focus()
+    if (event.key === 'Escape') cancel()
+    else if (stepsBack && index > 0) control(args[index - 1]?.name)?.focus()
     else if (stepsBack) void (inputs.every((input) => input === undefined) && cancel())
-    else if (event.ctrlKey || event.metaKey || index === args.length - 1) submit()
+    else if (isModified || index === args.length - 1) submit()
     else if (own.length > 0) point(own)
     else control(args[index + 1]?.name)?.focus()
-  }
-
-  /** It runs before the field's own Escape, which would only drop the focus. An open list closes first. */
-  function cancelOnEscape(event: KeyboardEvent): void {
-    if (event.key !== 'Escape' || event.nativeEvent.isComposing) return
-    if (event.target instanceof Element && event.target.ariaExpanded === 'true') return
-    event.preventDefault()
-    cancel()
   }
 
   return (
@@ -60,8 +64,7 @@ export function ArgumentForm({ view, form, bot, command, onSend }: Props) {
       ref={element}
       className="chat-form card"
       aria-label={`/${command.name}`}
-      onKeyDown={onKeyDown}
-      onKeyDownCapture={cancelOnEscape}
+      onKeyDownCapture={onKeyDown}
       onSubmit={(event) => {
         event.preventDefault()
         submit()
@@ -99,7 +102,13 @@ export function ArgumentForm({ view, form, bot, command, onSend }: Props) {
       </div>
       <div className="chat-actions">
         <span className="muted small truncate">
-          {built.ok ? <AgentText text={built.value} /> : 'Enter moves on · Ctrl+Enter sends'}
+          {built.ok ? (
+            <AgentText text={built.value} />
+          ) : (
+            <>
+              <Key keys="Enter" /> next field <Key keys="Mod+Enter" /> send
+            </>
+          )}
         </span>
         <Button onClick={cancel}>Cancel</Button>
         <Button type="submit" variant="primary">

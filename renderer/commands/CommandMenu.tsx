@@ -1,10 +1,13 @@
+import type { ReactNode } from 'react'
+import { Header } from 'react-aria-components/Header'
+import { ListBox, ListBoxItem, ListBoxSection } from 'react-aria-components/ListBox'
 import { argumentUsage, type Command } from '../../shared/protocol/commands'
 import type { ConversationView } from '../../shared/api/chat'
 import { counted } from '../../shared/protocol/base/text'
+import { Key } from '../components/Key'
 import { AgentText } from '../components/text/AgentText'
 import { MOST_ENTRIES, type Entry, type Section } from './menu'
 import { Name, nameOf } from './Name'
-import type { Highlight } from './useHighlight'
 
 export function Signature({ command, at }: { command: Command; at?: number }) {
   return (
@@ -19,43 +22,54 @@ export function Signature({ command, at }: { command: Command; at?: number }) {
   )
 }
 
-function footnote({ bots, isRefreshing }: ConversationView, matches: number): string {
+function footnote({ bots, isRefreshing }: ConversationView, matches: number): ReactNode {
   if (isRefreshing) return 'Looking for commands…'
   if (bots.every(({ commands }) => commands.length === 0))
-    return "No commands are published here. Buzz's relay does not store them: add an indexer that the bot uses, or type the command by hand."
+    return 'No commands were found. Some relays do not store them: add one that the bot uses under “Where to look bots up”, or type the command by hand.'
   if (matches === MOST_ENTRIES) return `The closest ${MOST_ENTRIES} are shown. Type more of the name.`
   if (matches === 0) return 'No command matches. Enter sends this as a message.'
   const hidden = bots.flatMap((bot) => bot.hidden).length
-  const keys = '↑↓ move · Enter or Tab picks · Esc closes'
-  return hidden > 0 ? `${keys} · ${counted(hidden, 'command')} for a newer Countersign not shown` : keys
+  return (
+    <>
+      <Key keys="ArrowUp" /> <Key keys="ArrowDown" /> move <Key keys="Enter" /> pick <Key keys="Escape" /> close
+      {hidden > 0 && ` · ${counted(hidden, 'command')} for a newer Countersign not shown`}
+    </>
+  )
 }
 
-type Props = { view: ConversationView; sections: Section[]; highlight: Highlight<Entry>; onPick(entry: Entry): void }
+type Props = { view: ConversationView; sections: Section[]; onPick(entry: Entry): void }
 
-export function CommandMenu({ view, sections, highlight, onPick }: Props) {
+/** It belongs inside the message field's `Autocomplete`, which moves through it while the field keeps the focus. */
+export function CommandMenu({ view, sections, onPick }: Props) {
   return (
     <div className="chat-popup">
       {sections.length > 0 && (
-        <div id={highlight.listId} role="listbox" aria-label="Commands" className="chat-options">
+        <ListBox className="options" aria-label="Commands" autoFocus="first">
           {sections.map(({ bot, entries }) => (
-            <div key={bot?.pubkey ?? 'recent'} role="group" aria-label={bot ? nameOf(bot) : 'Recent'}>
-              <div className="chat-section" aria-hidden>
-                {bot ? <Name person={bot} /> : 'Recent'}
-              </div>
+            <ListBoxSection key={bot?.pubkey ?? 'recent'} id={bot?.pubkey ?? 'recent'}>
+              <Header className="options-header">{bot ? <Name person={bot} /> : 'Recent'}</Header>
               {entries.map((entry) => (
-                <div key={entry.key} {...highlight.optionProps(entry, onPick)}>
-                  <Signature command={entry.command} />
-                  <span className="muted small">
-                    {!bot && view.bots.length > 1 && <AgentText text={`${nameOf(entry.bot)} · `} />}
-                    <AgentText text={entry.command.description} />
+                <ListBoxItem
+                  key={entry.key}
+                  id={entry.key}
+                  className="option"
+                  textValue={entry.command.name}
+                  onAction={() => onPick(entry)}
+                >
+                  <span className="option-text">
+                    <Signature command={entry.command} />
+                    <span className="muted small">
+                      {!bot && view.bots.length > 1 && <AgentText text={`${nameOf(entry.bot)} · `} />}
+                      <AgentText text={entry.command.description} />
+                    </span>
                   </span>
-                </div>
+                </ListBoxItem>
               ))}
-            </div>
+            </ListBoxSection>
           ))}
-        </div>
+        </ListBox>
       )}
-      <p className="chat-footnote muted small" role="status">
+      <p className="options-foot" role="status">
         {footnote(view, sections.flatMap(({ entries }) => entries).length)}
       </p>
     </div>

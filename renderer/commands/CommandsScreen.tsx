@@ -1,14 +1,18 @@
+import { Globe, SquareSlash } from 'lucide-react'
 import { useDeferredValue, useEffect, useMemo, useState } from 'react'
 import { create } from 'zustand'
 import type { ConversationRow } from '../../shared/api/chat'
+import { counted } from '../../shared/protocol/base/text'
 import { Avatar } from '../components/Avatar'
 import { Badge } from '../components/Badge'
-import { Button } from '../components/Button'
+import { Button, IconButton } from '../components/Button'
 import { EmptyState } from '../components/EmptyState'
 import { itemAfter } from '../components/list-movement'
 import { ListBox } from '../components/ListBox'
+import { PaneHeader, RowLines } from '../components/panes'
 import { RelativeTime } from '../components/RelativeTime'
 import { AgentText } from '../components/text/AgentText'
+import { useIntent } from '../components/useIntent'
 import { useShortcuts } from '../shortcuts/shortcuts'
 import { bridge } from '../state/bridge'
 import { useMinute } from '../state/clock'
@@ -16,7 +20,7 @@ import { usePlace } from '../state/navigation'
 import { useTopic } from '../state/topics'
 import { useCall } from '../state/useCall'
 import { ConversationPane } from './ConversationPane'
-import { IndexersDialog, NewConversationDialog } from './dialogs'
+import { IndexersDialog, LOOKUP_TITLE, NewConversationDialog } from './dialogs'
 import { titleOf } from './Name'
 import './commands.css'
 
@@ -26,7 +30,7 @@ const show = (id: string | null): void => useShown.setState({ id, limit: PAGE })
 const keyOf = ({ id }: ConversationRow): string => id
 
 function Row({ row }: { row: ConversationRow }) {
-  const { address, last, unread, unsent } = row
+  const { address, last, unread, unsent, commandCount } = row
   return (
     <>
       {address.kind === 'direct' ? (
@@ -34,17 +38,18 @@ function Row({ row }: { row: ConversationRow }) {
       ) : (
         <span className="avatar chat-channel" data-initial="#" aria-hidden />
       )}
-      <div className="chat-row">
-        <div>
-          <strong className="truncate">
-            <AgentText text={titleOf(row)} />
-          </strong>
-          {unsent > 0 && <Badge tone="danger">Not sent</Badge>}
-          {unread > 0 && <Badge tone="info">{unread} new</Badge>}
-          <span className="muted small">{last && <RelativeTime at={last.at} form="short" />}</span>
-        </div>
-        <p className="muted small truncate">{last ? <AgentText text={last.text} /> : 'No messages yet'}</p>
-      </div>
+      <RowLines
+        title={<AgentText text={titleOf(row)} />}
+        badges={
+          <>
+            {unsent > 0 && <Badge tone="danger">Not sent</Badge>}
+            {unread > 0 && <Badge tone="info">{unread} new</Badge>}
+          </>
+        }
+        titleEnd={last && <RelativeTime at={last.at} form="short" />}
+        detail={last ? <AgentText text={last.text} /> : 'No messages yet'}
+        detailEnd={commandCount > 0 && <span className="chat-command-count">{counted(commandCount, 'command')}</span>}
+      />
     </>
   )
 }
@@ -78,28 +83,26 @@ export function CommandsScreen() {
     { key: 'j', label: 'Next conversation', run: step(1), repeats: true },
     { key: 'k', label: 'Previous conversation', run: step(-1), repeats: true },
     { key: 'n', label: 'New conversation', run: () => setDialog('bot') },
-    { key: 'i', label: 'Indexers', run: () => setDialog('indexers') },
+    { key: 'i', label: LOOKUP_TITLE, run: () => setDialog('indexers') },
   ])
+  useIntent('new-conversation', () => setDialog('bot'))
   const close = (): void => setDialog(null)
 
   return (
     <div className="split">
       <div className="split-list">
-        <div className="pane-header">
-          <h1>Commands</h1>
-          <Button size="small" onClick={() => setDialog('indexers')}>
-            Indexers
-          </Button>
-          <Button size="small" shortcut="N" onClick={() => setDialog('bot')}>
+        <PaneHeader title="Commands">
+          <Button size="small" icon="plus" onClick={() => setDialog('bot')}>
             New
           </Button>
-        </div>
+          <IconButton icon={Globe} label={LOOKUP_TITLE} onClick={() => setDialog('indexers')} />
+        </PaneHeader>
         {rows.length > 0 && (
           <ListBox
             label="Conversations"
             items={rows}
             keyOf={keyOf}
-            rowHeight={61}
+            rowHeight={59}
             activeKey={id}
             onActivate={(row) => show(row.id)}
           >
@@ -124,11 +127,11 @@ export function CommandsScreen() {
           )}
           {!error && overview && index < 0 && (
             <EmptyState
-              icon="arrow"
+              icon={SquareSlash}
               title={rows.length > 0 ? 'Choose a conversation' : 'No conversations yet'}
               actions={<Button onClick={() => setDialog('bot')}>Add a bot or channel</Button>}
             >
-              Your agents are listed here. Open one and type / to see what it can do, or add any bot by its npub.
+              Open one of your agents and type / to see what it can do. Any other bot can be added by its public key.
             </EmptyState>
           )}
         </div>

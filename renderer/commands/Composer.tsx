@@ -8,14 +8,14 @@ import { AgentText } from '../components/text/AgentText'
 import { useShortcuts } from '../shortcuts/shortcuts'
 import { bridge } from '../state/bridge'
 import { ArgumentForm } from './ArgumentForm'
-import { editDraft, useDraft } from './drafts'
+import { editUnsent, useUnsent } from './unsent'
 import { MessageBox } from './MessageBox'
 
 type Outgoing = { text: string; to: string | null }
 
 export function Composer({ view }: { view: ConversationView }) {
   const { id, audience } = view
-  const { text, form } = useDraft(id)
+  const { text, form } = useUnsent(id)
   const field = useRef<HTMLTextAreaElement>(null)
   const [error, setError] = useState<string | null>(null)
   const [unconfirmed, setUnconfirmed] = useState<Outgoing | null>(null)
@@ -30,21 +30,21 @@ export function Composer({ view }: { view: ConversationView }) {
   }, [command])
 
   function startCommand(): void {
-    if (text === '') editDraft(id, { text: '/' })
+    if (text === '') editUnsent(id, { text: '/' })
     field.current?.focus()
   }
   useShortcuts('Conversation', [
-    { key: '/', label: 'Pick a command', run: startCommand },
-    { key: 'm', label: 'Write a message', run: () => field.current?.focus() },
+    { key: '/', label: 'Pick a command', pace: 'instant', run: startCommand },
+    { key: 'm', label: 'Write a message', pace: 'instant', run: () => field.current?.focus() },
   ])
 
-  /** The draft is cleared first, so that a second Enter has nothing to send. It comes back if storing fails. */
+  /** The field is cleared first, so that a second Enter has nothing to send. It comes back if storing fails. */
   async function send(outgoing: Outgoing): Promise<void> {
     setUnconfirmed(null)
-    editDraft(id, command ? { form: null } : { text: '', form: null })
+    editUnsent(id, command ? { form: null } : { text: '', form: null })
     const result = await bridge.sendMessage({ id, ...outgoing }).catch((cause: unknown) => fail(messageOf(cause)))
     setError(result.ok ? null : result.error)
-    if (!result.ok) editDraft(id, { text, form })
+    if (!result.ok) editUnsent(id, { text, form })
   }
   const request = (outgoing: Outgoing): void =>
     audience && !view.hasSent ? setUnconfirmed(outgoing) : void send(outgoing)

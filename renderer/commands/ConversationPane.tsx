@@ -1,9 +1,13 @@
+import { LockKeyhole, RefreshCw, Trash2 } from 'lucide-react'
 import { useEffect, useState } from 'react'
 import type { ConversationView } from '../../shared/api/chat'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
 import { ConfirmDialog } from '../components/Dialog'
+import { Icon } from '../components/Icon'
+import { Menu } from '../components/Menu'
 import { Npub } from '../components/Npub'
+import { DetailHeader } from '../components/panes'
 import { AgentText } from '../components/text/AgentText'
 import { useShortcuts } from '../shortcuts/shortcuts'
 import { bridge } from '../state/bridge'
@@ -18,7 +22,9 @@ export function ConversationPane({ view, onShowEarlier, onAddChannel, onRemoved 
   const [isRemoving, setRemoving] = useState(false)
   const refresh = (): void => void bridge.refreshConversation({ id })
   useEffect(() => void (unread > 0 && bridge.markRead({ id })), [id, unread, view.messages])
-  useShortcuts('Commands', [{ key: 'r', label: 'Look for commands again', run: refresh }])
+  const isRemovable = view.isKept || view.messages.length > 0
+  const removal = { label: 'Remove conversation', run: () => setRemoving(true), disabled: !isRemovable }
+  useShortcuts('Conversation', [{ key: 'r', label: 'Look for commands again', run: refresh }, removal])
 
   function remove(): void {
     setRemoving(false)
@@ -29,32 +35,23 @@ export function ConversationPane({ view, onShowEarlier, onAddChannel, onRemoved 
     retry: { label: 'Try again', run: refresh },
   }
 
+  const meta =
+    address.kind === 'direct' ? (
+      <>
+        <Icon name={LockKeyhole} /> End-to-end encrypted · <Npub pubkey={address.pubkey} />
+      </>
+    ) : (
+      `Channel on ${new URL(address.relay).host}`
+    )
+
   return (
     <section className="split-detail chat-pane" aria-label="Conversation">
-      <header className="chat-header">
-        <div>
-          <h2 className="title truncate">
-            <AgentText text={titleOf(view)} />
-          </h2>
-          <p className="muted">
-            {address.kind === 'direct' ? (
-              <>
-                <Npub pubkey={address.pubkey} /> · end-to-end encrypted
-              </>
-            ) : (
-              `Channel on ${new URL(address.relay).host}`
-            )}
-          </p>
-        </div>
-        <Button size="small" shortcut="R" onClick={refresh}>
+      <DetailHeader title={<AgentText text={titleOf(view)} />} meta={meta}>
+        <Button icon={RefreshCw} shortcut="R" onClick={refresh}>
           {view.isRefreshing ? 'Refreshing…' : 'Refresh'}
         </Button>
-        {(view.isKept || view.messages.length > 0) && (
-          <Button size="small" onClick={() => setRemoving(true)}>
-            Remove
-          </Button>
-        )}
-      </header>
+        {isRemovable && <Menu label="More actions" items={[{ ...removal, icon: Trash2, isDangerous: true }]} />}
+      </DetailHeader>
       <div className="chat-notices">
         {view.notices.map(({ text, remedy }) => (
           <Banner

@@ -1,17 +1,22 @@
-import { useState, type KeyboardEvent, type RefObject } from 'react'
+import { SquareSlash } from 'lucide-react'
+import { useRef, useState, type KeyboardEvent, type RefObject } from 'react'
+import { Autocomplete } from 'react-aria-components/Autocomplete'
+import { TextArea } from 'react-aria-components/TextArea'
+import { TextField } from 'react-aria-components/TextField'
 import { formatInvocation, trimWhiteSpace } from '../../shared/protocol/commands'
 import type { ConversationView } from '../../shared/api/chat'
 import { shortNpub } from '../../shared/protocol/events/keys'
 import { spellOut } from '../../shared/review/text/hidden'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
-import { Select, TextArea } from '../components/fields'
+import { leaveOnEscape } from '../components/fields'
+import { Select } from '../components/Select'
 import { AgentText } from '../components/text/AgentText'
 import { CommandMenu, Signature } from './CommandMenu'
-import { editDraft, openForm, useDraft } from './drafts'
-import { closestEntry, menuSections, queryOf, type Entry } from './menu'
+import { editUnsent, openForm, useUnsent } from './unsent'
+import { menuSections, queryOf, type Entry } from './menu'
+import { nameOf } from './Name'
 import { readTyped, type Reading } from './typed'
-import { useHighlight } from './useHighlight'
 
 /** The command's signature while it is typed by hand, with the choices of the argument that comes next. */
 function Hint({ reading, text, onChange }: { reading: Reading; text: string; onChange(text: string): void }) {
@@ -46,14 +51,16 @@ type Props = {
 }
 
 export function MessageBox({ view, field, onSend }: Props) {
-  const { text, to } = useDraft(view.id)
+  const { text, to } = useUnsent(view.id)
   const [closedAt, setClosedAt] = useState<string | null>(null)
   const [stoppedAt, setStoppedAt] = useState<string | null>(null)
+  const [movedAt, setMovedAt] = useState<string | null>(null)
+  const box = useRef<HTMLDivElement>(null)
+  if (movedAt !== null && movedAt !== text) setMovedAt(null)
   if (closedAt !== null && closedAt !== text) setClosedAt(null)
   const query = text === closedAt ? null : queryOf(text)
   const sections = query === null ? [] : menuSections(view.bots, view.recents, query)
   const entries = sections.flatMap((section) => section.entries)
-  const highlight = useHighlight(entries, text, closestEntry(entries, query ?? ''))
 
   const message = trimWhiteSpace(text)
   const readings = readTyped(to ? view.bots.filter(({ pubkey }) => pubkey === to) : view.bots, message)
@@ -62,7 +69,7 @@ export function MessageBox({ view, field, onSend }: Props) {
   const sendAsTyped = (): void => onSend(message, to || (readings.length === 1 ? readings[0]!.bot.pubkey : null))
 
   function write(next: string): void {
-    editDraft(view.id, { text: next })
+    editUnsent(view.id, { text: next })
     field.current?.focus()
   }
 
@@ -74,25 +81,36 @@ export function MessageBox({ view, field, onSend }: Props) {
   /** A command without arguments goes at once, unless it is only our guess at a half-typed word. */
   function pick({ bot, command }: Entry, isDeliberate = true): void {
     if (command.args.length === 0 && isDeliberate) return onSend(formatInvocation(command, []), bot.pubkey)
-    editDraft(view.id, { text: '' })
+    editUnsent(view.id, { text: '' })
     openForm(view.id, bot.pubkey, command)
   }
 
+  /** It runs before `Autocomplete`, which would take the arrow keys from the text even while no menu is open. */
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.nativeEvent.isComposing || event.shiftKey || highlight.move(event)) return
-    const { active, wasMoved } = highlight
+    if (event.nativeEvent.isComposing) return
+    if (entries.length > 0 && ['ArrowUp', 'ArrowDown'].includes(event.key)) return setMovedAt(text)
+    event.stopPropagation()
+    if (event.shiftKey) return
+    const focusedKey = box.current?.querySelector<HTMLElement>('[role=option][data-focused]')?.dataset.key
+    const active = entries.find(({ key }) => key === focusedKey) ?? entries[0]
     const isOnlyExactMatch = entries.filter(({ command }) => command.name === query).length === 1
     if (event.key === 'Escape' && query !== null) setClosedAt(text)
     else if (event.key === 'Tab' && active) pick(active, false)
-    else if (event.key !== 'Enter') return
-    else if (!event.repeat && active) pick(active, wasMoved || isOnlyExactMatch)
+    else if (event.key !== 'Enter') return leaveOnEscape(event)
+    else if (!event.repeat && active)
+      pick(active, movedAt === text || (isOnlyExactMatch && active.command.name === query))
     else if (!event.repeat) submit()
     event.preventDefault()
   }
 
+  const mentions = view.agents.map((agent) => ({
+    value: agent.pubkey,
+    label: spellOut(`@${nameOf(agent)}`),
+    description: shortNpub(agent.pubkey),
+  }))
+
   return (
     <>
-      {query !== null && <CommandMenu {...{ view, sections, highlight }} onPick={pick} />}
       {query === null && reading && <Hint {...{ reading, text }} onChange={write} />}
       {stoppedAt === text && reading?.problem && (
         <Banner
@@ -110,30 +128,34 @@ export function MessageBox({ view, field, onSend }: Props) {
           </span>
         </Banner>
       )}
-      <div className="chat-box">
-        <Button aria-label="Show commands" title="Show commands" disabled={message !== ''} onClick={() => write('/')}>
-          /
-        </Button>
-        <TextArea
-          ref={field}
-          label="Message"
-          isLabelHidden
-          rows={1}
-          placeholder="Write a message, or / for commands"
-          value={text}
-          onChange={write}
-          onKeyDown={onKeyDown}
-          {...highlight.fieldProps}
+      <div ref={box} className="chat-box">
+        <Button
+          icon={SquareSlash}
+          aria-label="Show commands"
+          title="Show commands"
+          disabled={message !== ''}
+          onClick={() => write('/')}
         />
-        {view.agents.length > 0 && (
-          <Select label="Mention" isLabelHidden value={to} onChange={(next) => editDraft(view.id, { to: next })}>
-            <option value="">Mention nobody</option>
-            {view.agents.map(({ name, pubkey }) => (
-              <option key={pubkey} value={pubkey}>
-                {spellOut(`@${name ?? ''} ${shortNpub(pubkey)}`)}
-              </option>
-            ))}
-          </Select>
+        <Autocomplete inputValue={text} onInputChange={write}>
+          {query !== null && <CommandMenu key={query} {...{ view, sections }} onPick={pick} />}
+          <TextField className="field" aria-label="Message">
+            <TextArea
+              ref={field}
+              className="input"
+              dir="auto"
+              placeholder="Write a message, or / for commands"
+              onKeyDownCapture={onKeyDown}
+            />
+          </TextField>
+        </Autocomplete>
+        {mentions.length > 0 && (
+          <Select
+            label="Mention"
+            isLabelHidden
+            options={[{ value: '', label: 'Mention nobody' }, ...mentions]}
+            value={to}
+            onChange={(next) => editUnsent(view.id, { to: next })}
+          />
         )}
         <Button variant="primary" onClick={submit}>
           Send

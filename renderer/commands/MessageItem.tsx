@@ -1,4 +1,3 @@
-import { useState } from 'react'
 import { parseErrorText, type CommandError } from '../../shared/protocol/commands'
 import type { ConversationView, MessageView } from '../../shared/api/chat'
 import type { Person } from '../../shared/api/inbox'
@@ -9,26 +8,10 @@ import { Button } from '../components/Button'
 import { RelativeTime } from '../components/RelativeTime'
 import { AgentText } from '../components/text/AgentText'
 import { bridge } from '../state/bridge'
-import { openForm } from './drafts'
+import { openForm } from './unsent'
+import { MessageText } from './MessageText'
 import { Name, nameOf } from './Name'
 import { readTyped, type Reading } from './typed'
-
-const FOLDED_LENGTH = 2000
-
-function Text({ text }: { text: string }) {
-  const [isWhole, setWhole] = useState(false)
-  const isFolded = !isWhole && text.length > FOLDED_LENGTH
-  return (
-    <p className="chat-text">
-      <AgentText text={isFolded ? `${text.slice(0, FOLDED_LENGTH).replace(/[\ud800-\udbff]$/, '')}… ` : text} />
-      {isFolded && (
-        <Button variant="link" onClick={() => setWhole(true)}>
-          Show all
-        </Button>
-      )}
-    </p>
-  )
-}
 
 const readAs = (view: ConversationView, { text }: MessageView, bot: string | null): Reading | undefined =>
   readTyped(bot ? view.bots.filter(({ pubkey }) => pubkey === bot) : view.bots, text)[0]
@@ -44,7 +27,7 @@ type InvocationProps = { view: ConversationView; message: MessageView; reading: 
 /** Text that the manifest does not wholly account for is shown as it was sent. */
 function Invocation({ view, message, reading, blamed }: InvocationProps) {
   const { bot, command, values, problem } = reading
-  if (problem && !blamed) return <Text text={message.text} />
+  if (problem && !blamed) return <MessageText text={message.text} isFormatted={false} />
   return (
     <div className="cluster chat-invocation">
       <Button
@@ -102,7 +85,7 @@ export function MessageItem({ view, message, parent, replies = [] }: Props) {
   const blamed = objections.map((reply) => parseErrorText(reply.text)?.argument).find(Boolean)
   return (
     <div className="chat-message">
-      <Avatar name={isOwn ? 'You' : author.name} pubkey={author.pubkey} />
+      <Avatar name={isOwn ? 'You' : author.name} pubkey={author.pubkey} size={parent && 'small'} />
       <div>
         <p>
           <strong>{isOwn ? 'You' : <Name person={author} />}</strong>
@@ -115,7 +98,7 @@ export function MessageItem({ view, message, parent, replies = [] }: Props) {
         </p>
         {reading && <Invocation {...{ view, message, reading, blamed }} />}
         {error && <Refusal {...{ view, error }} reading={parent && readAs(view, parent, author.pubkey)} />}
-        {!reading && !error && <Text text={text} />}
+        {!reading && !error && <MessageText text={text} isFormatted={!isOwn} />}
         {state === 'failed' && (
           <Banner
             tone="danger"

@@ -4,8 +4,11 @@ import { fail, messageOf, type Result } from '../../shared/protocol/base/result'
 import { spellOut } from '../../shared/review/text/hidden'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
+import { ComboBox } from '../components/ComboBox'
 import { Dialog } from '../components/Dialog'
-import { Radio, Select, TextArea, TextField } from '../components/fields'
+import { TextArea, TextField } from '../components/fields'
+import { RadioGroup } from '../components/RadioGroup'
+import { Select } from '../components/Select'
 import { bridge } from '../state/bridge'
 import { useTopic } from '../state/topics'
 
@@ -57,29 +60,27 @@ export function NewConversationDialog({ overview, isChannel: startsAsChannel, ..
   const [botRelay, setBotRelay] = useState('')
   const [channel, setChannelId] = useState('')
   const [relay, setRelay] = useState(overview.relays[0] ?? '')
-  const listId = useId()
   const inDrafts = new Map(useTopic('queue')?.rows.map(({ channel }) => [channel.id, channel.name]))
+  const suggestions = [...inDrafts].map(([id, name]) => ({ value: id, label: spellOut(name ?? id) }))
   const submit = (): Promise<Result<string>> =>
     isChannel ? bridge.addChannel({ channel, relay }) : bridge.addBot({ publicKey, relay: botRelay })
 
   return (
     <FormDialog title="New conversation" action="Open" submit={submit} {...ends}>
-      <div role="radiogroup" aria-label="Kind" className="stack">
-        <Radio
-          name="kind"
-          label="With a bot"
-          description="End-to-end encrypted."
-          checked={!isChannel}
-          onChange={() => setChannel(false)}
-        />
-        <Radio
-          name="kind"
-          label="In a channel"
-          description="Others can read it. Buzz's own agents listen only here."
-          checked={isChannel}
-          onChange={() => setChannel(true)}
-        />
-      </div>
+      <RadioGroup
+        label="Kind"
+        isLabelHidden
+        value={isChannel ? 'channel' : 'bot'}
+        onChange={(kind) => setChannel(kind === 'channel')}
+        options={[
+          { value: 'bot', label: 'With a bot', description: 'End-to-end encrypted.' },
+          {
+            value: 'channel',
+            label: 'In a channel',
+            description: 'Others can read it. Buzz’s own agents listen only here.',
+          },
+        ]}
+      />
       <div className="stack" hidden={isChannel}>
         <TextField
           label="Public key"
@@ -91,48 +92,47 @@ export function NewConversationDialog({ overview, isChannel: startsAsChannel, ..
         <TextField
           label="Bot's relay (optional)"
           placeholder="wss://relay.example.com"
-          description="Needed only if the bot is on none of your relays or indexers."
+          description="Needed only if the bot uses none of your relays."
           value={botRelay}
           onChange={setBotRelay}
         />
       </div>
       <div className="stack" hidden={!isChannel}>
-        <TextField
+        <ComboBox
           label="Channel id"
-          description="On Buzz, the channel's UUID. On the built-in relay, any id that the bot also uses."
-          list={listId}
+          description="On Buzz, the channel’s UUID. On the built-in relay, any id that the bot also uses."
+          allowsCustomValue
+          options={suggestions}
           autoFocus={startsAsChannel}
           value={channel}
           onChange={setChannelId}
         />
-        <datalist id={listId}>
-          {[...inDrafts].slice(0, 50).map(([id, name]) => (
-            <option key={id} value={id} label={name ? spellOut(name) : undefined} />
-          ))}
-        </datalist>
-        <Select label="Relay" value={relay} onChange={setRelay}>
-          {overview.relays.map((url) => (
-            <option key={url}>{url}</option>
-          ))}
-        </Select>
+        <Select
+          label="Relay"
+          options={overview.relays.map((url) => ({ value: url, label: url }))}
+          value={relay}
+          onChange={setRelay}
+        />
       </div>
     </FormDialog>
   )
 }
 
+export const LOOKUP_TITLE = 'Where to look bots up'
+
 export function IndexersDialog({ overview, onClose }: { overview: ChatOverview; onClose(): void }) {
   const [text, setText] = useState(overview.indexers.join('\n'))
   const submit = (): Promise<Result<null>> => bridge.setIndexers({ urls: text.split(/[\s,]+/).filter(Boolean) })
   return (
-    <FormDialog title="Indexers" action="Save" submit={submit} onDone={onClose} onClose={onClose}>
+    <FormDialog title={LOOKUP_TITLE} action="Save" submit={submit} onDone={onClose} onClose={onClose}>
       <p>
-        An indexer is a public relay that keeps bots' command lists, which Buzz's relay does not. It sees your network
-        address and which bots you look up, so none is used until you name one.
+        Countersign looks for a bot’s commands on your own relays. Some, such as Buzz’s, do not store them, so you can
+        name public relays to ask as well. Each sees your network address and which bots you look up.
       </p>
       <TextArea
-        label="Indexer addresses"
+        label="Other relays to ask"
         description="One on each line."
-        placeholder="wss://indexer.example.com"
+        placeholder="wss://relay.example.com"
         rows={3}
         autoFocus
         value={text}

@@ -18,7 +18,7 @@ function rank({ name }: Command, query: string): number {
   return name.includes(query) ? 2 : NO_MATCH
 }
 
-/** Recent commands, then a section for each bot in manifest order, with the closer matches first. */
+/** Recent commands, then a section for each bot in manifest order, with the closest match at the very top. */
 export function menuSections(bots: BotView[], recents: RecentCommand[], query: string): Section[] {
   const matches = (section: string, entries: Omit<Entry, 'key'>[]): Entry[] =>
     entries
@@ -42,8 +42,5 @@ export function menuSections(bots: BotView[], recents: RecentCommand[], query: s
   return sections
     .map(({ bot, entries }) => ({ bot, entries: entries.filter((entry) => shown.has(entry)) }))
     .filter(({ entries }) => entries.length > 0)
+    .sort((a, b) => rank(a.entries[0]!.command, query) - rank(b.entries[0]!.command, query))
 }
-
-/** The entry that starts out highlighted: the first of the closest matches, whichever bot has it. */
-export const closestEntry = (entries: Entry[], query: string): Entry | undefined =>
-  entries.toSorted((a, b) => rank(a.command, query) - rank(b.command, query))[0]

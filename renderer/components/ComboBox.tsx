@@ -7,7 +7,7 @@ import { keyFor, Options, valueFor, type Option } from './Options'
 
 type Props = FieldProps & {
   options: readonly Option[]
-  /** The chosen option's value. With `allowsCustomValue` it is the text in the field, and options only suggest. */
+  /** The chosen option's value. With `allowsCustomValue` it is the text in the field, which picking an option replaces with its value. */
   value: string | null
   /** Emptying the field gives "". */
   onChange: (value: string) => void
@@ -18,11 +18,28 @@ type Props = FieldProps & {
   autoFocus?: boolean
 }
 
+const MOST_SUGGESTIONS = 50
+
+function suggestionsFor(typed: string, options: readonly Option[]): Option[] {
+  const text = typed.trim().toLowerCase()
+  const matches = ({ value, label }: Option): boolean =>
+    label.toLowerCase().includes(text) || value.toLowerCase().startsWith(text)
+  return options.filter((option) => option.value !== typed && matches(option)).slice(0, MOST_SUGGESTIONS)
+}
+
 /** A select for a long list: typing narrows the options. */
 export function ComboBox(props: Props) {
   const { options, value, onChange, allowsCustomValue, placeholder, size, className = '', autoFocus } = props
+  const pick = (key: string | number | null): void => void (key !== null && onChange(valueFor(key)))
   const binding = allowsCustomValue
-    ? { allowsCustomValue, inputValue: value ?? '', onInputChange: onChange }
+    ? {
+        allowsCustomValue,
+        inputValue: value ?? '',
+        onInputChange: onChange,
+        value: null,
+        onChange: pick,
+        defaultFilter: () => true,
+      }
     : {
         allowsEmptyCollection: true,
         value: options.some((option) => option.value === value) ? keyFor(value ?? '') : null,
@@ -47,7 +64,7 @@ export function ComboBox(props: Props) {
         <IconButton icon="down" label="Show choices" />
       </Group>
       <FieldNote {...props} />
-      <Options options={options} />
+      <Options options={allowsCustomValue ? suggestionsFor(value ?? '', options) : options} />
     </AriaComboBox>
   )
 }

@@ -10,7 +10,6 @@ export const troubledRelays = (sync: SyncState): RelayState[] =>
 export const isHalted = ({ state }: BuiltInRelayState): boolean => state !== 'running' && state !== 'starting'
 
 function troubleOf(relay: RelayState): string {
-  if (relay.problem?.fault === 'no-nip-ad') return 'cannot carry drafts'
   if (relay.problem?.fault === 'storage') return 'cannot be saved to disk'
   return relay.phase === 'down' || relay.phase === 'connecting' ? 'is not connected' : 'may hold more drafts'
 }

@@ -10,7 +10,8 @@ import { RelayPhase, RelayProblem, useRelayState } from './RelayStatus'
 import { RemoveRelayDialog } from './RemoveRelayDialog'
 import { Row, Section } from './Section'
 
-const OPEN_TO_ALL = 'On this relay, anyone can see who writes to whom, and when. What they write stays encrypted.'
+const OPEN_TO_ALL =
+  'Anyone can see who writes to whom on this relay, though not what they write. It does not support NIP-AD, the standard that keeps drafts private.'
 
 function Relay({ url, onRemove }: { url: string; onRemove: () => void }) {
   const title = (

@@ -17,6 +17,8 @@ export type ConversationRow = {
   last: { text: string; at: number } | null
   unread: number
   unsent: number
+  /** How many commands this bot was last seen to offer. Zero for a channel. */
+  commandCount: number
 }
 
 export type ChatOverview = {

@@ -99,7 +99,8 @@ export class Views {
     const last = activity
       ? { text: text.slice(0, PREVIEW_LENGTH).toWellFormed(), at: Math.floor(activity.atMs / 1000) }
       : null
-    return { id, address, name, last, unread: activity?.unread ?? 0, unsent: activity?.unsent ?? 0 }
+    const commandCount = address.kind === 'direct' ? (this.#bot(address.pubkey)?.commands.length ?? 0) : 0
+    return { id, address, name, last, commandCount, unread: activity?.unread ?? 0, unsent: activity?.unsent ?? 0 }
   }
 
   /** The name that the owner accepted comes before the one that a key gives itself. */

@@ -1,6 +1,7 @@
 import type { AgentSummary } from '../../../shared/api/agents'
 import { OUTCOME_LABELS, type HistoryRow } from '../../../shared/api/history'
 import type { Person, QueueRow } from '../../../shared/api/inbox'
+import { labelOf } from '../../../shared/protocol/drafts/request'
 import { npubOf, shortNpub } from '../../../shared/protocol/events/keys'
 import { activeShortcuts, findShortcut, hintFor } from '../../shortcuts/shortcuts'
 import { navigate, type Screen } from '../../state/navigation'
@@ -57,7 +58,7 @@ export function draftEntry(row: QueueRow, screen: Screen): Entry {
   const known = entriesOfRows.get(row)
   if (known) return known
   const { id, name, sender, changes, sentAt } = row
-  const detail = changes.map(({ key }) => settingName(key)).join(', ')
+  const detail = changes.map(({ key }) => labelOf(key)).join(', ')
   const entry: Entry = {
     ...searchable(name, sender.name, detail),
     id: `draft ${id}`,

@@ -3,18 +3,18 @@ import { parseValue, type ArgumentProblem, type Command } from '../../shared/pro
 
 /** A picked command. `values` are as typed, one for each argument. `serial` tells one picking from the next. */
 export type Form = { bot: string; command: string; values: string[]; problems: ArgumentProblem[]; serial: number }
-type Draft = { text: string; form: Form | null; to: string }
+type Unsent = { text: string; form: Form | null; to: string }
 
-const EMPTY: Draft = { text: '', form: null, to: '' }
+const EMPTY: Unsent = { text: '', form: null, to: '' }
 
 /** What is being written in each conversation. It outlives the screen, and never reaches the disk. */
-const useDrafts = create<Record<string, Draft>>(() => ({}))
+const useAllUnsent = create<Record<string, Unsent>>(() => ({}))
 let serial = 0
 
-export const useDraft = (id: string): Draft => useDrafts((drafts) => drafts[id] ?? EMPTY)
+export const useUnsent = (id: string): Unsent => useAllUnsent((all) => all[id] ?? EMPTY)
 
-export const editDraft = (id: string, change: Partial<Draft>): void =>
-  useDrafts.setState((drafts) => ({ [id]: { ...(drafts[id] ?? EMPTY), ...change } }))
+export const editUnsent = (id: string, change: Partial<Unsent>): void =>
+  useAllUnsent.setState((all) => ({ [id]: { ...(all[id] ?? EMPTY), ...change } }))
 
 export function openForm(
   id: string,
@@ -28,5 +28,5 @@ export function openForm(
     const value = values[index] ?? ''
     return ['choice', 'bool'].includes(argument.type) && !parseValue(argument, value).ok ? '' : value
   })
-  editDraft(id, { form: { bot, command: command.name, values: shown, problems, serial: ++serial } })
+  editUnsent(id, { form: { bot, command: command.name, values: shown, problems, serial: ++serial } })
 }
