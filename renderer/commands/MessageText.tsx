@@ -1,13 +1,13 @@
 import { memo, useState, type ReactNode } from 'react'
 import { Button } from '../components/Button'
-import { AgentText, spelledOut } from '../components/text/AgentText'
+import { AgentText } from '../components/text/AgentText'
 import { parseMarkdown, type Markup } from './markdown'
 
 const FOLDED_LENGTH = 2000
 
 function draw(parts: Markup[]): ReactNode {
   return parts.map((part, index) => {
-    if (typeof part === 'string') return <span key={index}>{spelledOut(part)}</span>
+    if (typeof part === 'string') return <AgentText key={index} text={part} />
     const { tag: Tag, number, children } = part
     if (Tag === 'hr') return <hr key={index} />
     // A reply must not add to the page's own headings.

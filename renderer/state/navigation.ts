@@ -13,6 +13,7 @@ export type Place = {
   intent?:
     | 'enter-prompt'
     | 'show-invite'
+    | 'show-versions'
     | 'export-archive'
     | 'export-report'
     | 'import-archive'
