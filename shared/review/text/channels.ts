@@ -69,8 +69,8 @@ const SOMETIMES_NEEDED = [
   habit(String.raw`[\u200e\u200f\u061c](?<![\u200e\u200f\u061c].)${AMID_RIGHT_TO_LEFT}`, 10),
   habit(String.raw`[\u2066-\u2068]${AMID_RIGHT_TO_LEFT}${NO_DIRECTION}{1,200}\u2069`, 6),
   habit(String.raw`[\u202a\u202b]${AMID_RIGHT_TO_LEFT}${NO_DIRECTION}{1,200}\u202c`, 6),
-  habit(String.raw`\ufe0e(?<=[\p{ExtPict}\p{So}\p{Sm}].)`, 8),
-  habit(String.raw`\ufe0f(?<=[[\p{EPres}\p{So}]--[\p{ExtPict}--\p{EPres}]--\p{RI}].)`, 12),
+  habit(String.raw`\ufe0e(?<=[[\p{ExtPict}\p{So}\p{Sm}]--[${EMPTY_SYMBOLS}]].)`, 8),
+  habit(String.raw`\ufe0f(?<=[[\p{EPres}\p{So}]--[\p{ExtPict}--\p{EPres}]--[\p{RI}\p{EMod}${EMPTY_SYMBOLS}]].)`, 12),
   habit(IDEOGRAPH_VARIANT, 5),
 ]
 

@@ -12,6 +12,8 @@ export type Row = {
   isChanged: boolean
   isMoved: boolean
   change: number
+  /** Of a paragraph on one old line, the offsets of the sentences that changed. The new lines show the rest. */
+  excerpt?: Span | undefined
 }
 /** Unchanged rows. Its `id` is the same in every view of one diff. */
 export type Fold = { id: string; rows: Row[] }

@@ -116,6 +116,7 @@ export class Lines {
   /** A stretch of the text as it would be without wrapping, and with LF line ends. */
   unwrapped({ start, end }: Span): string {
     const text = this.text.slice(start, this.text[end] === '\n' && this.text[end - 1] === '\r' ? end - 1 : end)
+    if (!text.includes('\n')) return text
     return text.replace(/ ?\r?\n */g, (gap, at: number) =>
       this.meaningOfGap({ start: start + at, end: start + at + gap.length }),
     )

@@ -7,67 +7,68 @@ import { wordsOf } from './words'
 
 /** `line` counts from 1, and `text` is unwrapped. */
 export type Sentence = Span & { line: number; text: string }
-type Worded = Sentence & { words: string[] }
+type Differing = Sentence & {
+  words: string[]
+  /** The nearest sentences that both texts have. */
+  place: { follows?: string; precedes?: string }
+  /** The other text has this sentence too, but fewer times. */
+  isRepeat: boolean
+}
 
 type Fates = {
   /** Sentences that the new text has neither as they were nor reworded. */
-  dropped: Worded[]
-  reworded: Worded[]
+  dropped: Differing[]
+  reworded: Differing[]
   added: number
   removed: number
 }
 
 /**
  * A sentence counts as reworded, not dropped, when a new one has this share of its pairs of neighbouring words. Rules
- * resemble each other, so one under another heading has to be much closer.
+ * resemble each other, so one in another place has to be much closer.
  */
-const REWORDED_SHARE = { inItsSection: 0.5, elsewhere: 0.8 }
+const REWORDED_SHARE = { inItsPlace: 0.5, elsewhere: 0.8 }
 
 export const sentencesOf = (lines: Lines, blocks: Span[]): Sentence[] =>
   blocks
     .flatMap((block) => lines.sentencesIn(block))
     .map(({ start, end }) => ({ start, end, line: lines.lineAt(start) + 1, text: lines.unwrapped({ start, end }) }))
 
-/** The items that are left when each of `others` has taken away one with the same text. */
-function unmatched<T extends { text: string }>(items: T[], others: T[]): T[] {
+function allSentences(text: string): Sentence[] {
+  const lines = new Lines(text)
+  return sentencesOf(lines, lines.blocks)
+}
+
+/** The sentences that are left when each of `others` has taken away one with the same text. */
+function differing(sentences: Sentence[], others: Sentence[]): Differing[] {
   const spare = groupBy(others, ({ text }) => text)
-  return items.filter(({ text }) => !spare.get(text)?.pop())
+  const found: Differing[] = []
+  let place: Differing['place'] = {}
+  for (const sentence of sentences) {
+    if (spare.get(sentence.text)?.pop()) {
+      place.precedes = sentence.text
+      place = { follows: sentence.text }
+    } else found.push({ ...sentence, words: wordsOf(sentence.text), place, isRepeat: spare.has(sentence.text) })
+  }
+  return found
 }
 
-function differingSentences(before: Lines, after: Lines): [Worded[], Worded[]] {
-  const blocksOf = (lines: Lines) => lines.blocks.map((block) => ({ block, text: lines.textOf(block) }))
-  const [oldBlocks, newBlocks] = [blocksOf(before), blocksOf(after)]
-  const old = sentencesOf(
-    before,
-    unmatched(oldBlocks, newBlocks).map(({ block }) => block),
-  )
-  const next = sentencesOf(
-    after,
-    unmatched(newBlocks, oldBlocks).map(({ block }) => block),
-  )
-  const worded = (sentence: Sentence): Worded => ({ ...sentence, words: wordsOf(sentence.text) })
-  return [unmatched(old, next).map(worded), unmatched(next, old).map(worded)]
-}
-
-const totalWords = (sentences: Worded[]): number => sentences.reduce((sum, { words }) => sum + words.length, 0)
+const totalWords = (sentences: Differing[]): number => sentences.reduce((sum, { words }) => sum + words.length, 0)
 
 function traceSentences(before: string, after: string): Fates {
-  const [oldLines, newLines] = [new Lines(before), new Lines(after)]
-  const [old, next] = differingSentences(oldLines, newLines)
-  const titles = new Set(newLines.all.map((_, line) => newLines.headingOn(line)))
-  const isElsewhere = (sentence: Sentence, successor: Sentence): boolean => {
-    const title = oldLines.sectionOf(sentence.line - 1)
-    return titles.has(title) && title !== newLines.sectionOf(successor.line - 1)
-  }
+  const [oldSentences, newSentences] = [allSentences(before), allSentences(after)]
+  const [old, next] = [differing(oldSentences, newSentences), differing(newSentences, oldSentences)]
   const room = next.map(({ words }) => words.length + 1)
-  const reworded = new Set<Worded>()
+  const reworded = new Set<Differing>()
   let keptWords = 0
   for (const match of findResemblances(
     old.map(({ words }) => words),
     next.map(({ words }) => words),
   )) {
     const [sentence, successor] = [old[match.before]!, next[match.after]!]
-    const share = REWORDED_SHARE[isElsewhere(sentence, successor) ? 'elsewhere' : 'inItsSection']
+    const [from, to] = [sentence.place, successor.place]
+    const share =
+      REWORDED_SHARE[from.follows === to.follows || from.precedes === to.precedes ? 'inItsPlace' : 'elsewhere']
     // One new sentence can stand for two old ones only if it is long enough to hold both.
     const isClose = match.shared >= share * (sentence.words.length + 1) && match.shared <= room[match.after]!
     if (!isClose || reworded.has(sentence)) continue
@@ -104,11 +105,7 @@ export function wordCounts(before: string, after: string): { added: number; remo
 /** The sentences of `before` that appear nowhere in `after`, apart from those of which it has a close rewording. */
 export function removedSentences(before: string, after: string): { dropped: Sentence[]; reworded: Sentence[] } {
   const { dropped, reworded } = fatesOf(before, after)
-  if (dropped.length + reworded.length === 0) return { dropped, reworded }
-  // A repeated sentence that loses one of its copies still appears.
-  const lines = new Lines(after)
-  const remaining = new Set(sentencesOf(lines, lines.blocks).map(({ text }) => text))
-  const isGone = ({ text }: Sentence): boolean => !remaining.has(text)
+  const isGone = ({ isRepeat }: Differing): boolean => !isRepeat
   return { dropped: dropped.filter(isGone), reworded: reworded.filter(isGone) }
 }
 
