@@ -3,6 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { ROOT } from '../../scripts/project.js'
+import { look as lookAt, pickFromMenu, pickOption, typeDay, versionRows } from '../history/screens.js'
 import { DAY, exchange, people, START } from '../history/world.js'
 import { openInbox, scratchFolder } from '../support/app.js'
 import { startTestRelay } from '../support/relay.js'
@@ -42,6 +43,7 @@ function history() {
       reason: 'Accepted with edits: a smaller model will do',
       applied: update({ systemPrompt: second, model: 'large-2' }),
     }),
+    ada.ownChange(update({ runtime: 'goose' }), { at: START + 92 * DAY, reason: 'Moved to Goose' }),
     contested,
     bo.answer(contested[0], 'accepted', { at: START + 96 * DAY }),
   ].flat()
@@ -63,13 +65,9 @@ test('the owner finds what changed, when and why, by keyboard', async () => {
   const app = await openHistory(history())
   const { page } = app
   const rows = page.getByRole('row')
-  const record = page.getByRole('region', { name: 'Draft record' })
-  const look = async (name) => {
-    await app.screenshot(`history-${name}`)
-    expect(await app.accessibilityProblems()).toEqual([])
-    expect(await page.evaluate(() => document.documentElement.scrollWidth <= window.innerWidth)).toBe(true)
-  }
-  await page.getByText('204 drafts').waitFor()
+  const record = page.getByRole('region', { name: 'History entry' })
+  const look = (name) => lookAt(app, `history-${name}`)
+  await page.getByText('205 entries').waitFor()
   await page.getByText('Decisions by week').waitFor()
   expect(await rows.count()).toBeLessThan(40)
   await look('overview')
@@ -81,43 +79,41 @@ test('the owner finds what changed, when and why, by keyboard', async () => {
   )
   expect(await page.content()).not.toContain('\u202e')
   await look('entry')
-  await app.button('Side by side').click()
-  await record.getByRole('button', { name: /unchanged lines/ }).press('Enter')
+  await record.getByRole('radio', { name: 'Split' }).first().click()
+  await record
+    .getByRole('button', { name: /unchanged lines/ })
+    .last()
+    .press('Enter')
   await record.getByText('Rule 14').first().waitFor()
   await look('side-by-side')
-  await app.button('Unified').click()
+  await record.getByRole('radio', { name: 'Unified' }).first().click()
 
   await page.keyboard.press('j')
   await record.getByText('The earliest stands').waitFor()
   await record.getByText('<b>yard</b>').waitFor()
   await look('conflict')
+  await page.keyboard.press('j')
+  await record.getByText('Your change').waitFor()
+  await record.getByText('It made version 3').waitFor()
+  await look('own-change')
   await page.getByRole('grid').press('End')
-  await record.getByRole('heading', { name: 'Request to create Ada' }).waitFor()
+  await record.getByText('It made version 1').waitFor()
   await rows.filter({ hasText: 'New agent' }).filter({ hasText: 'Ada' }).waitFor()
 
   await page.keyboard.press('t')
-  await app.button('Blame').click()
-  await page
-    .getByRole('button', { name: /^Version 3,/ })
-    .first()
-    .waitFor()
-  await page
-    .getByRole('button', { name: /^Version 1,/ })
-    .last()
-    .scrollIntoViewIfNeeded()
-  await look('blame')
-  await app.field('As it was on').fill(new Date((START + 50 * DAY) * 1000).toLocaleDateString('sv'))
-  await app.button('Configuration').click()
-  await page.getByRole('definition').getByText('small-1').waitFor()
-  await app.button('Changes').click()
-  await app.field('compared with').selectOption({ index: 1 })
-  await page.locator('del', { hasText: 'large-2' }).waitFor()
-  await look('versions')
+  await expect.poll(() => versionRows(app).count()).toBe(4)
+  await pickFromMenu(app, 'More agent actions', 'Show in History')
+  await page.getByText('4 of 205 entries').waitFor()
+  await typeDay(app, 'From', START + 50 * DAY)
+  await page.getByText('2 of 205 entries').waitFor()
+  await pickOption(app, 'Outcome', 'Your own changes')
+  await page.getByText('1 of 205 entries').waitFor()
+  await look('filtered')
 
   await app.button('Clear').click()
   await page.keyboard.press('/')
   await page.keyboard.type('deploy LOGS')
-  await page.getByText('1 of 204 drafts').waitFor()
+  await page.getByText('1 of 205 entries').waitFor()
   await rows.filter({ hasText: 'Keep deploy logs' }).click()
   await app.resize(900, 600)
   await look('small')
@@ -126,7 +122,7 @@ test('the owner finds what changed, when and why, by keyboard', async () => {
   await look('zoomed')
   await app.resize(1200, 760)
   await page.getByRole('searchbox').fill('no such words')
-  await page.getByText('No draft matches').waitFor()
+  await page.getByText('Nothing matches').waitFor()
   await look('no-match')
   expect(app.pageErrors).toEqual([])
 })
@@ -140,18 +136,20 @@ test('an exported archive verifies, and restores history on a new computer; a re
   await app.button('Export archive').click()
   await app.page.getByText('holds 2 signed events').waitFor()
   expect(verify(archive)).toMatchObject({ status: 0, stdout: expect.stringContaining(owner.pubkey) })
+  await pickFromMenu(app, 'More history actions', 'Verify an archive')
+  await app.page.getByText('listed by your key').waitFor()
   writeFileSync(cut, readFileSync(archive, 'utf8').split('\n').slice(0, 2).join('\n'))
   expect(verify(cut)).toMatchObject({ status: 1, stdout: expect.stringContaining('line 2: the archive is cut short') })
   expect(verify(report)).toMatchObject({ status: 1, stderr: expect.stringContaining('no such file') })
 
   await app.pickInFileDialogs(report)
-  await app.button('Export report').click()
+  await pickFromMenu(app, 'More history actions', 'Export report')
   await app.confirmation().getByText('in the clear').waitFor()
   await app.screenshot('history-report')
   expect(await app.accessibilityProblems()).toEqual([])
   expect(existsSync(report)).toBe(false)
   await app.button('Export decrypted').click()
-  await app.page.getByText('lists 1 draft').waitFor()
+  await app.page.getByText('has 1 row').waitFor()
   expect(readFileSync(report, 'utf8')).toContain('"Not yet"')
   await app.dispose()
 

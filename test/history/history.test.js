@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { archiveText } from '../../shared/node/archive/write'
+import { archiveText } from '../../shared/protocol/archive/write'
 import { npubOf } from '../../shared/protocol/events/keys'
 import { signEvent } from '../../shared/protocol/events/signatures'
 import { eventually } from '../support/engine'
@@ -10,6 +10,7 @@ import { computerWith, DAY, exchange, people, record, START } from './world'
 const { owner, ada, bo } = people()
 const update = (fields) => ({ agentName: 'Ada', ...fields })
 const created = exchange(ada, 0, { displayName: 'Ada', systemPrompt: 'Guard the ledger.\nBe brief.' }, 'accepted')
+const PROMPT = { key: 'systemPrompt' }
 const befores = ({ changes }) => changes.map(({ before }) => before?.value)
 
 test('a second computer shows every draft with its outcome, newest first', async () => {
@@ -58,12 +59,12 @@ test('a second computer shows every draft with its outcome, newest first', async
     { outcome: 'declined', hasConflict: true },
     { outcome: 'accepted', isEdited: true },
     { outcome: 'declined', reason: 'Too costly', sentAt: START + DAY, decidedAt: START + DAY + 3600 },
-    { outcome: 'accepted', action: 'create', fields: ['displayName', 'systemPrompt'] },
+    { outcome: 'accepted', action: 'create', keys: ['displayName', 'systemPrompt'] },
   ])
   expect((await app.entry(reused)).reusedFrom).toBe(created[0].id)
   expect((await app.entry(contested[0])).decisions.map(({ verdict }) => verdict)).toEqual(['declined', 'accepted'])
   expect((await app.entry(edited[0])).changes).toEqual([
-    { field: 'model', proposed: 'huge', edited: 'medium', before: null },
+    { key: 'model', proposed: 'huge', edited: { value: 'medium' }, before: null },
   ])
   expect(await app.entry({ id: orphan.tags.at(-1)[1] })).toMatchObject({ changes: [], channel: null })
   expect((await app.search({ outcome: 'conflict' })).total).toBe(1)
@@ -174,7 +175,8 @@ test('blame names the accepted draft that brought each line, as of any version',
   const refused = exchange(ada, 2, update({ systemPrompt: 'Spend.' }), 'declined')
   const model = exchange(ada, 3, update({ model: 'large' }), 'accepted')
   const app = await computerWith(owner, created, longer, refused, model)
-  const at = (name, [draft]) => app.call(name, { agent: ada.pubkey, version: draft.id })
+  const at = (name, [draft]) =>
+    app.call(name, { agent: ada.pubkey, version: draft.id, ...(name === 'agentBlame' && PROMPT) })
   expect(await at('agentBlame', model)).toEqual([
     { version: created[0].id, line: 1, lines: ['Guard the ledger.'] },
     { version: longer[0].id, line: 2, lines: ['Ask first.'] },
@@ -204,12 +206,12 @@ test('a Buzz record written for an acceptance is put down to that draft, and an 
   )
   const versions = () => app.call('agentVersions', { agent: ada.pubkey })
   await eventually(versions).toMatchObject([
-    { source: 'buzz' },
-    { id: draft.id, changed: ['systemPrompt'] },
-    { id: byHand.id },
+    { source: { kind: 'buzz' }, number: null },
+    { id: draft.id, changed: ['systemPrompt'], number: 1 },
+    { id: byHand.id, number: null },
   ])
   expect(befores(await app.entry(draft))).toEqual(['Old.'])
-  const blame = await app.call('agentBlame', { agent: ada.pubkey, version: byHand.id })
+  const blame = await app.call('agentBlame', { agent: ada.pubkey, version: byHand.id, ...PROMPT })
   expect(blame.map(({ version }) => version)).toEqual((await versions()).map(({ id }) => id))
 })
 

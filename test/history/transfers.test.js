@@ -1,10 +1,16 @@
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setImmediate } from 'node:timers/promises'
 import { expect, test } from 'vitest'
-import { signEvent } from '../../shared/protocol/events/signatures'
+import { archiveText } from '../../shared/protocol/archive/write'
+import { sealNote } from '../../shared/protocol/control/notes'
+import { identityOf, signEvent } from '../../shared/protocol/events/signatures'
+import { signerOf } from '../../shared/protocol/events/signer'
+import { newFolder } from '../cli/command'
 import { eventually, openConsole } from '../support/engine'
+import { newAgent } from '../support/people'
 import { startTestRelay } from '../support/relay'
-import { ALL, computerWith, exchange, people, record, START } from './world'
+import { ALL, computerWith, DAY, exchange, people, record, START } from './world'
 
 const { owner, ada, bo } = people()
 const created = exchange(ada, 0, { displayName: 'Ada', systemPrompt: 'Guard the ledger.' }, 'accepted')
@@ -73,6 +79,8 @@ test('a truncated, altered, foreign or missing archive is refused with the cause
   }
   expect(await refusal(text.split('\n').slice(0, 4).join('\n'))).toMatch(/Line 4: the archive is cut short/)
   expect(await refusal(text.replace(`${declined[0].created_at}`, '7'))).toMatch(/Line 5: the event was altered/)
+  const otherSignature = text.replace(declined[0].sig, created[0].sig)
+  expect(await refusal(otherSignature)).toMatch(/Line 5: .*signature/)
   expect(await refusal(foreign.text)).toMatch(/belongs to another owner, npub1/)
   expect(await refusal('Agent,Verdict\r\n')).toMatch(/not a Countersign archive/)
   expect((await app.call('restoreArchive', { path: `${path}x` })).error).toMatch(/no such file/)
@@ -126,4 +134,127 @@ test('an export asked for during the first sync waits for all of it', async () =
   const app = await openConsole(owner, relay)
   expect(app.latest.sync.phase).not.toBe('up-to-date')
   expect((await archiveOf(app)).text.match(/"kind":4430[01]/g)).toHaveLength(80)
+})
+
+test('an archive brings revocations, mutes and added agents to a new computer, without showing whom they name', async () => {
+  const [cy, dee] = [newAgent(owner), newAgent(owner)]
+  const notes = [
+    { fact: 'revoked', agent: dee.pubkey },
+    { fact: 'added', agent: dee.pubkey, name: 'Dee' },
+    { fact: 'revoked', agent: bo.pubkey },
+    { fact: 'muted', agent: ada.pubkey, isMuted: true },
+    { fact: 'added', agent: cy.pubkey, name: 'Cy' },
+  ].map((note) => sealNote({ ...note, order: 1 }, owner))
+  const change = ada.ownChange({ agentName: 'Ada', model: 'mine' })
+  const { path, text } = await archiveOf(await computerWith(owner, created, change, notes, bo.create('Bo')))
+  expect(text).not.toMatch(new RegExp(`revoked|${cy.pubkey}|${dee.pubkey}`))
+
+  const second = await computerWith(owner)
+  expect(await second.call('restoreArchive', { path })).toMatchObject({ ok: true, value: { count: 9, added: 9 } })
+  const agent = ({ pubkey }) => second.call('agent', { key: pubkey })
+  await eventually(() => agent(ada)).toMatchObject({ muted: true, model: 'mine', version: 2 })
+  expect([await agent(cy), await agent(dee)]).toMatchObject([{ name: 'Cy' }, { name: 'Dee', state: 'revoked' }])
+  await second.settles()
+  expect(second.valuesOf('queue').filter(({ pending }) => pending > 0)).toEqual([])
+})
+
+test('an archive that 0.1.0 exported imports whole', async () => {
+  const fixture = (extension) => join(import.meta.dirname, `fixtures/archive-0.1.0.${extension}`)
+  const facts = JSON.parse(readFileSync(fixture('json'), 'utf8'))
+  const identity = identityOf(Buffer.from(facts.ownerSecretKey, 'hex'))
+  const app = await computerWith({ ...identity, ...signerOf(identity) })
+  expect(await app.call('restoreArchive', { path: fixture('jsonl') })).toMatchObject({
+    value: { count: 10, added: 10 },
+  })
+  const { rows } = await app.search()
+  expect(rows.map(({ outcome }) => outcome).sort()).toEqual([
+    'accepted',
+    'accepted',
+    'declined',
+    'pending',
+    'withdrawn',
+  ])
+  await eventually(() => app.call('agents')).toEqual(
+    expect.arrayContaining([
+      expect.objectContaining({ pubkey: facts.ada, name: 'Ada', model: 'medium', version: 2 }),
+      expect.objectContaining({ name: 'Desk', origin: 'buzz' }),
+    ]),
+  )
+})
+
+test.each([
+  ['checking', 0],
+  ['restoring', 300],
+])('after a quit while %s an archive, the next launch has %i of its 300 drafts, with no file', async (step, count) => {
+  const events = Array.from({ length: 300 }, (_, i) =>
+    exchange(ada, i / 10, { agentName: 'Ada', systemPrompt: `${i} ${'word '.repeat(400)}` }, 'declined').reverse(),
+  )
+  const app = await computerWith(owner)
+  const path = join(exportFolder(app), 'archive.jsonl')
+  writeFileSync(path, [...archiveText(events.flat(), owner)].join(''))
+  const importing = app.call('restoreArchive', { path })
+  while (app.latest.historyTransfer?.step !== step) await setImmediate()
+  await app.close()
+  expect(await importing).toEqual({ ok: true, value: null })
+  rmSync(path)
+
+  await app.open()
+  await eventually(() => app.latest.historyTransfer).toBeNull()
+  expect((await app.search({ outcome: 'declined' })).total).toBe(count)
+  expect((await app.search()).all).toBe(count)
+})
+
+test('verifying names the owner and the fingerprint of anyone’s archive, or its faults, and imports nothing', async () => {
+  const other = people()
+  const { path, text } = await archiveOf(await computerWith(other.owner, other.ada.create('Cy')))
+  const app = await computerWith(owner)
+  const fingerprint = JSON.parse(text.trim().split('\n').at(-1)).id
+  expect((await app.call('checkArchive', { path })).value).toMatchObject({
+    owner: other.owner.pubkey,
+    isOwn: false,
+    count: 1,
+    fingerprint,
+  })
+  writeFileSync(path, text.slice(0, -20))
+  expect((await app.call('checkArchive', { path })).error).toMatch(/cut short/)
+  expect((await app.search()).all).toBe(0)
+})
+
+test('a file that is picked by mistake leaves none of its text on disk', async () => {
+  const app = await computerWith(owner)
+  const path = join(newFolder(), 'notes.txt')
+  writeFileSync(path, 'The safe opens with quartz.\n')
+  expect((await app.call('restoreArchive', { path })).ok).toBe(false)
+  for (const file of readdirSync(app.folder))
+    expect(readFileSync(join(app.folder, file), 'latin1')).not.toContain('quartz')
+})
+
+test('the report has the owner’s own changes, files, the rationale and comments', async () => {
+  const comments = [{ setting: 'file:AGENTS.md', side: 'after', line: 1, quote: 'Push.', text: 'Never push' }]
+  const file = ada.draft({ path: 'AGENTS.md', content: 'Push.' }, { at: START + DAY, why: 'To ship sooner' })
+  const change = ada.ownChange({ agentName: 'Ada', systemPrompt: 'Guard the vault.' }, { reason: 'It moved' })
+  const app = await computerWith(owner, created, file, ada.answer(file, 'declined', { comments }), change)
+  const path = join(exportFolder(app), 'report.csv')
+  await app.call('writeReport', { path, filter: ALL })
+  const [headings, ...rows] = readFileSync(path, 'utf8')
+    .trim()
+    .split('\r\n')
+    .map((line) => line.replaceAll('"', '').split(/,(?! )/))
+  expect(rows.map((cells) => Object.fromEntries(cells.map((cell, i) => [headings[i], cell])))).toMatchObject([
+    {
+      'Own change': 'edit',
+      Version: '2',
+      Reason: 'It moved',
+      'Earlier prompt': 'Guard the ledger.',
+      'Proposed prompt': 'Guard the vault.',
+      'Sender key': '',
+    },
+    {
+      File: 'AGENTS.md',
+      'Proposed file': 'Push.',
+      Rationale: 'To ship sooner',
+      Comments: 'AGENTS.md, line 1: Never push',
+    },
+    { 'Own change': '', Version: '1', File: '' },
+  ])
 })

@@ -15,7 +15,7 @@ export function people() {
 
 /** A draft sent on that day since `START`, with its answer an hour later. */
 export function exchange(agent, day, request, status, answer = {}) {
-  const draft = agent.draft(request, { at: START + day * DAY })
+  const draft = agent.draft(request, { at: START + Math.round(day * DAY) })
   return [draft, agent.answer(draft, status, { at: draft.created_at + 3600, ...answer })]
 }
 

@@ -1,0 +1,154 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { countersign, newFolder, variablesOf } from '../cli/command.js'
+import {
+  agentPage,
+  agentRows,
+  clipboardOf,
+  look,
+  openAgent,
+  pickFromMenu,
+  pickOption,
+  showTab,
+  stateOf,
+  textbox,
+  versionRows,
+} from '../history/screens.js'
+import { openInbox } from '../support/app.js'
+import { minutesAgo, newFleet } from '../support/fleet.js'
+import { newOwner } from '../support/people.js'
+
+const config = (env) => countersign(['agents', 'config'], env)
+const approved = async (env) => JSON.parse((await config(env)).stdout || '{}')
+const runs = (env, settings) => expect.poll(() => approved(env), { interval: 1000 }).toMatchObject(settings)
+
+async function joinWith(invite) {
+  const env = { COUNTERSIGN_STATE_DIR: newFolder() }
+  expect(await countersign(['join'], env, invite)).toMatchObject({ code: 0 })
+  return env
+}
+
+test('adds an agent on the built-in relay with one paste, changes it, restores it and revokes it', async () => {
+  const app = await openInbox(newOwner(), '')
+  await app.settled(0)
+  await app.link('Agents').click()
+  await app.page.getByText('No agents yet').waitFor()
+  await look(app, 'agents-empty')
+  await app.button('Add agent').click()
+  await app.button('Create invite').click()
+  await app.page.getByRole('dialog').getByRole('alert').getByText(/name/i).waitFor()
+  await textbox(app, 'Name').fill(' Coder ')
+  const promptFile = join(newFolder(), 'prompt.md')
+  writeFileSync(promptFile, 'Guard the quartz ledger.')
+  await app.pickInFileDialogs(promptFile)
+  await app.button('Open a file…').click()
+  await expect.poll(() => textbox(app, 'Prompt (optional)').inputValue()).toContain('quartz')
+  await look(app, 'add-agent')
+  await app.button('Create invite').dblclick()
+  await app.button('Copy invite').click()
+  await expect.poll(() => clipboardOf(app)).toBe(await textbox(app, 'Invite').inputValue())
+  await look(app, 'invite')
+
+  const env = await joinWith(await clipboardOf(app))
+  await app.page.getByText('It has joined').waitFor()
+  await look(app, 'joined')
+  await app.button('Done').click()
+  await runs(env, { display_name: 'Coder', system_prompt: 'Guard the quartz ledger.' })
+  await expect.poll(() => stateOf(app)).toBe('In sync')
+  expect([await agentRows(app).count(), await app.button('Show invite').count()]).toEqual([1, 0])
+
+  await app.button('Edit').click()
+  await textbox(app, 'Prompt').fill('Guard the basalt ledger.')
+  await textbox(app, 'Reason').fill('New stone')
+  await agentPage(app).locator('del', { hasText: 'quartz' }).waitFor()
+  await look(app, 'agent-edit')
+  await app.button('Sign').click()
+  await expect.poll(() => stateOf(app)).toBe('Behind, on version 1')
+  await runs(env, { system_prompt: 'Guard the basalt ledger.' })
+
+  await showTab(app, 'Versions')
+  await versionRows(app).filter({ hasText: 'New stone' }).waitFor()
+  await versionRows(app).last().click()
+  await app.button('Restore').click()
+  await agentPage(app).locator('ins', { hasText: 'quartz' }).waitFor()
+  await look(app, 'agent-restore')
+  await app.button('Sign').click()
+  await runs(env, { system_prompt: 'Guard the quartz ledger.' })
+  await versionRows(app).filter({ hasText: 'you restored version 1' }).waitFor()
+
+  await app.button('Revoke').click()
+  await app.confirmation().getByText('disconnects the key').waitFor()
+  await look(app, 'agent-revoke')
+  await app.button('Confirm').click()
+  await expect.poll(() => stateOf(app)).toBe('Revoked')
+  await expect.poll(async () => (await config(env)).stderr, { interval: 1000 }).toMatch(/revoked/i)
+  expect(app.pageErrors).toEqual([])
+})
+
+test('an unsigned edit outlasts a crash and warns when it is overtaken, and undo sends nothing', async () => {
+  const fleet = await newFleet()
+  const ada = fleet.managed('Ada', 'Tend the orchard.')
+  const app = await fleet.open(0)
+  await openAgent(app, 'Ada')
+  await app.button('Edit').click()
+  await textbox(app, 'Name').fill('')
+  await agentPage(app).getByRole('alert').waitFor()
+  expect(await app.button('Sign').isDisabled()).toBe(true)
+  await textbox(app, 'Name').fill('Ada')
+  await textbox(app, 'Prompt').fill('Tend the vineyard.')
+  await agentPage(app).locator('ins', { hasText: 'vineyard' }).waitFor()
+  await app.kill()
+
+  await fleet.relay.publish(fleet.owner, ada.ownChange({ agentName: 'Ada', systemPrompt: 'Tend the meadow.' }))
+  await app.launch()
+  await app.settled(0)
+  await openAgent(app, 'Ada')
+  await app.page.keyboard.press('e')
+  await agentPage(app).getByText('Changed since you began').waitFor()
+  await agentPage(app).locator('del', { hasText: 'meadow' }).waitFor()
+  await pickOption(app, 'Who can talk to it', 'Anyone who can reach it')
+  await app.button('Sign').click()
+  await app.confirmation().getByText('Wider access').waitFor()
+  await app.button('Confirm').click()
+  await app.button('Undo').click()
+  await agentPage(app).getByText('Tend the meadow.').waitFor()
+
+  await pickFromMenu(app, 'More agent actions', 'Rename')
+  await textbox(app, 'Name').fill('Adele ')
+  await app.button('Sign').click()
+  await runs(variablesOf(ada, fleet.relay.url), { display_name: 'Adele', system_prompt: 'Tend the meadow.' })
+  expect(fleet.relay.stored(44301)).toHaveLength(3)
+})
+
+test('replacing a key gives an invite to the same settings and files', async () => {
+  const fleet = await newFleet()
+  const ada = fleet.managed('Ada', 'Tend the orchard.')
+  fleet.relay.seed(ada.ownChange({ path: 'AGENTS.md', content: 'Test first.\n' }, minutesAgo(5)))
+  const app = await fleet.open(0)
+  await openAgent(app, 'Ada')
+  await pickFromMenu(app, 'More agent actions', 'Replace key')
+  await app.button('Confirm').click()
+  const env = await joinWith(await textbox(app, 'Invite').inputValue())
+  await app.button('Done').click()
+  await runs(env, { display_name: 'Ada', system_prompt: 'Tend the orchard.' })
+  await agentRows(app).filter({ hasText: 'Revoked' }).waitFor()
+  await showTab(app, 'Files')
+  await agentPage(app).getByText('Test first.').waitFor()
+})
+
+test('the prompt that an agent already runs is entered from a review, which then shows a diff', async () => {
+  const fleet = await newFleet()
+  const ada = fleet.attested('Ada')
+  fleet.relay.seed(ada.draft({ agentName: 'Ada', systemPrompt: 'Tend the vineyard.' }, minutesAgo(3)))
+  const app = await fleet.open(1)
+  await app.openDraft('Ada')
+  await app
+    .review()
+    .getByRole('button', { name: /^Enter/ })
+    .click()
+  await textbox(app, 'Prompt').fill('Tend the orchard.')
+  await look(app, 'enter-prompt')
+  await app.button('Sign').click()
+  await app.review().locator('del', { hasText: 'orchard' }).waitFor()
+})
