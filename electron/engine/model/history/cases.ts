@@ -54,9 +54,7 @@ export class Cases {
     if (agent === undefined) return undefined
     const opened = row && drafts.openDraft(row)
     const draft = opened?.ok ? opened.value : undefined
-    const resolutions = drafts
-      .resolutionsOf({ id, agent })
-      .map((each) => ({ id: each.id, created_at: each.created_at, payload: drafts.openResolution(each) }))
+    const resolutions = drafts.answersTo({ id, agent })
     const decisions = distinctDecisions(resolutions).map((each) => ({ ...each, ...firstSignature(each) }))
     const acceptance = acceptanceOf(id, resolutions, draft?.request)
     return { id, agent, row, draft, decisions, origin: decisions[0]?.payload.origin, acceptance }

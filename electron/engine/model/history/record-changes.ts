@@ -24,6 +24,6 @@ export function recordChanges(
     .sort((a, b) => a.at - b.at || (a.id < b.id ? -1 : 1))
   return [...new Map(changes.map((change) => [change.at, change])).values()].map(({ id, at }) => {
     const standing = addresses.flatMap((each) => records.versionAt(each, at) ?? [])
-    return { id, at, agent: new Roster({ records: standing, configurations: new Map() }).get(key) }
+    return { id, at, agent: new Roster({ records: standing }).get(key) }
   })
 }

@@ -4,7 +4,7 @@ import { keysOf, valuesIn, type SettingKey, type SettingValues } from '../../../
 import { inAcceptedOrder, type Acceptance, type Rank } from '../../../../shared/protocol/settings/acceptance'
 import { fold, noSettings } from '../../../../shared/protocol/settings/fold'
 import type { CurrentValue } from '../../../../shared/review/agents/current-value'
-import { currentValueOf } from '../../../../shared/review/agents/roster'
+import { currentOf, currentValueOf } from '../../../../shared/review/agents/roster'
 import type { Case } from './cases'
 import type { RecordChange } from './record-changes'
 
@@ -38,12 +38,14 @@ export const decidedMs = ({ decidedAtMs, at }: Pick<Rank, 'decidedAtMs' | 'at'>)
  * changed nothing, so a record that only carries out an acceptance is placed just after it.
  */
 function rankOf(change: RecordChange, previous: RecordChange | undefined, accepted: Accepted[]): Rank {
-  const [now, earlier] = [change.agent?.values, previous?.agent?.values]
   const cause = accepted.find(({ acceptance }) => {
     if (!acceptance.request || change.at > acceptance.at) return false
     if (change.at < decidedMs(acceptance) / 1000 - ECHO_SECONDS) return false
     const values = valuesIn(acceptance.request)
-    return keysOf(values).some((key) => now?.[key]?.value === values[key] && earlier?.[key]?.value !== values[key])
+    return keysOf(values).some(
+      (key) =>
+        currentOf(change.agent, key)?.value === values[key] && currentOf(previous?.agent, key)?.value !== values[key],
+    )
   })
   const atMs = endOfSecondMs(change.at)
   return cause?.acceptance ?? { id: change.id, order: atMs, decidedAtMs: atMs, at: change.at }

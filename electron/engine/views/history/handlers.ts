@@ -54,9 +54,9 @@ function readerOnDemand({ store, signer, roster, signal }: Parts): () => History
   let reader: HistoryReader | undefined
   let dropping: ReturnType<typeof setTimeout> | undefined
   signal.addEventListener('abort', () => clearTimeout(dropping))
-  store.changes.listen(({ drafts, hasRecords }) => {
+  store.changes.listen(({ drafts, records }) => {
     reader?.forgetDrafts(drafts)
-    if (hasRecords) reader?.forgetRecords()
+    if (records) reader?.forgetRecords()
   })
   return () => {
     clearTimeout(dropping)
