@@ -3,9 +3,8 @@ import { expect, test } from 'vitest'
 import { ARCHIVE_KIND, LINE_LIMIT_BYTES, PART_SIZE, sealEvent, unsealEvent } from '../../shared/protocol/archive/format'
 import { checkBlock } from '../../shared/node/archive/lines'
 import { verifyArchive } from '../../shared/node/archive/verify'
-import { archiveText } from '../../shared/node/archive/write'
+import { archiveText } from '../../shared/protocol/archive/write'
 import { sealNote } from '../../shared/protocol/control/notes'
-import { conversationKey } from '../../shared/protocol/drafts/sealing'
 import { signEvent } from '../../shared/protocol/events/signatures'
 import { newAgent, newOwner } from '../support/people'
 
@@ -131,7 +130,7 @@ test.each(
 test("the owner's own changes and notes are intact, and another owner's note is not", async () => {
   const noteBy = (who) => sealNote({ fact: 'revoked', agent: agent.pubkey, order: 1 }, who)
   const own = [agent.ownChange({ agentName: 'Ada', model: 'small' }), noteBy(owner)]
-  const sealed = sealEvent(noteBy(owner), owner, owner.keyWith(owner.pubkey))
+  const sealed = sealEvent(noteBy(owner), owner)
   expect(await verify(linesOf([...own, sealed]))).toMatchObject({ faults: [], events: 3 })
   expect((await verify(linesOf([noteBy(newOwner())]))).faults).toEqual([expect.stringMatching(/^2: .* another owner/)])
 })
@@ -170,9 +169,8 @@ test('no rearrangement of lines passes as intact', async () => {
 
 test("a Buzz record of any size is sealed, and opens with the owner's key alone", () => {
   const record = signEvent({ kind: 30175, content: 'Guard the ledger. '.repeat(8000) }, owner)
-  const key = conversationKey(owner, owner.pubkey)
-  const sealed = sealEvent(record, owner, key)
+  const sealed = sealEvent(record, owner)
   expect(JSON.stringify(sealed)).not.toContain('ledger')
-  expect(unsealEvent(sealed, key)).toEqual({ ok: true, value: record })
-  expect(unsealEvent(sealed, agent.key).ok).toBe(false)
+  expect(unsealEvent(sealed, owner)).toEqual({ ok: true, value: record })
+  expect(unsealEvent(sealed, agent).ok).toBe(false)
 })

@@ -10,7 +10,7 @@ const ARCHIVE = { name: 'Countersign archive', extensions: ['jsonl'] }
 const REPORT = { name: 'CSV', extensions: ['csv'] }
 const ANY = { name: 'All files', extensions: ['*'] }
 
-type FileCalls = Pick<HistoryCalls, 'exportArchive' | 'exportReport' | 'importArchive'>
+type FileCalls = Pick<HistoryCalls, 'exportArchive' | 'exportReport' | 'importArchive' | 'verifyArchive'>
 
 /** The calls of History that need a file from the owner before the engine can do them. */
 export function historyHandlers(engine: EngineKeeper, window: MainWindow): Handlers<FileCalls> {
@@ -28,6 +28,10 @@ export function historyHandlers(engine: EngineKeeper, window: MainWindow): Handl
     async exportReport({ filter }) {
       const path = await pickExport('report', REPORT)
       return path ? engine.call('writeReport', { path, filter }) : ok(null)
+    },
+    async verifyArchive() {
+      const path = await pickFile(window, { title: 'Verify archive', filters: [ARCHIVE, ANY] })
+      return path ? engine.call('checkArchive', { path }) : ok(null)
     },
     async importArchive() {
       const path = await pickFile(window, { title: 'Import archive', filters: [ARCHIVE, ANY] })

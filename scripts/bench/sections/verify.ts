@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict'
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { archiveText } from '../../../shared/node/archive/write'
+import { archiveText } from '../../../shared/protocol/archive/write'
+import { signerOf } from '../../../shared/protocol/events/signer'
 import { scratchFolder } from '../../../test/support/desktop.js'
 import type { Bench } from '../bench'
 import type { Fleet } from '../fleet'
@@ -11,7 +12,7 @@ import { duration, timed, times } from '../report'
 async function archiveOf(fleet: Fleet): Promise<{ file: string; events: number }> {
   const file = join(scratchFolder(), 'archive.jsonl')
   const events = fleet.events()
-  await writeFile(file, archiveText(events, fleet.owner))
+  await writeFile(file, archiveText(events, signerOf(fleet.owner)))
   return { file, events: events.length }
 }
 
