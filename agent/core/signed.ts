@@ -76,9 +76,11 @@ export class SignedReader {
       if (first && isNews(first)) yield first
       const news = feed.listen(signal, () => Date.now() + REPORT_CHECK_MS)
       let readAtMs = Date.now()
-      for await (const _ of news) {
+      for await (const onRelay of news) {
         if (Math.abs(Date.now() - readAtMs) > READ_AGAIN_MS) {
           readAtMs = Date.now()
+          // Waits on the same connection then ask again what became of their drafts.
+          onRelay.clear()
           await throughOutages(() => sync.readAnswers({ signal }), this.warn, signal)
           feed.announce()
         }

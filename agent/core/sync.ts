@@ -6,7 +6,7 @@ import { revocationSlot } from '../../shared/protocol/control/notes'
 import { DRAFT_KIND, RESOLUTION_KIND } from '../../shared/protocol/drafts/envelope'
 import { DELETION_KIND, type Filter, type NostrEvent } from '../../shared/protocol/events/event'
 import { eventsIn } from '../state/indexed-journal'
-import { catchUp, readPages, type Stream } from './catch-up'
+import { catchUp, FIRST_PAGE_SIZE, readPages, type Stream } from './catch-up'
 import { stateOf } from './describe'
 import type { DraftEntry } from './draft-book'
 import type { Memory } from './memory'
@@ -76,7 +76,9 @@ export class Sync {
   async find(ref: DraftRef, signal?: AbortSignal): Promise<DraftEntry | undefined> {
     const { book } = this.memory
     if (typeof ref === 'string') {
-      await this.readDrafts(signal, (served) => served.has(book.newestWith(ref)?.id ?? ''))
+      // Past the first page it pays to read to the end, since the journal then spares every later call the walk.
+      const mayStop = (read: number): boolean => read <= FIRST_PAGE_SIZE || !this.memory.hasJournal
+      await this.readDrafts(signal, (served) => mayStop(served.size) && served.has(book.newestWith(ref)?.id ?? ''))
       return book.newestWith(ref)
     }
     if (!book.draft(ref.eventId)) await this.#asking({ signal }, (source) => this.#readById(source, [ref.eventId]))

@@ -16,9 +16,9 @@ const OVERRIDING_VARIABLES = ['BUZZ_PRIVATE_KEY', 'BUZZ_AUTH_TAG', 'BUZZ_RELAY_U
 
 /** The invite is a secret, so the terminal does not show it. */
 function askForInvite(): Promise<string> {
-  process.stderr.write('Paste the invite, and press Enter (it is not shown): ')
   const output = new Writable({ write: (_chunk, _encoding, done) => done() })
   const lines = createInterface({ input: process.stdin, output, terminal: true })
+  process.stderr.write('Paste the invite, and press Enter (it is not shown): ')
   let pasted = ''
   let pauseAfterPaste: NodeJS.Timeout | undefined
   // A mail program may have wrapped it. Lines that were left unread would go to the shell, and into its history.

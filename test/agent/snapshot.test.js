@@ -27,7 +27,7 @@ async function withHistory(versions, habit) {
 test('once a history has been read, no call downloads it again', async () => {
   const { relay, agent, restart, drafts, read } = await withHistory(300)
   expect(await read()).toBe('v299')
-  await restart().listDrafts({ pendingOnly: true })
+  await restart().status(agent.open(drafts[0]).requestId)
   relay.served = 0
   expect(await read()).toBe('v299')
   expect((await restart().status(agent.open(drafts[0]).requestId)).status).toBe('resolved')

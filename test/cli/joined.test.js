@@ -51,6 +51,20 @@ test('one paste joins, says whose agent this is, tells the owner, and keeps ever
   expect(files().filter((path) => statSync(path).mode & 0o077)).toEqual([])
 })
 
+// util-linux's `script` gives the command a terminal.
+test.runIf(process.platform === 'linux')('a terminal is asked for the invite, and does not show it', async () => {
+  const { env, invited, nameOf } = await computer()
+  const { invite } = invited()
+  const terminal = launch('script', ['-qec', `'${HOST_NODE}' '${COMMAND}' join`, '/dev/null'], { env })
+  await terminal.printed(/Paste the invite/)
+  terminal.child.stdin.write(`${invite.slice(0, 80)}\r${invite.slice(80)}\r`)
+  expect(await terminal.finished()).toMatchObject({
+    code: 0,
+    stdout: expect.not.stringContaining(invite.slice(20, 40)),
+  })
+  expect(await nameOf()).toBe('Ada\n')
+})
+
 test('a bad invite, an argument, a revoked key and a relay that is down are named, and store nothing', async () => {
   const { relay, owner, invited, run, files } = await computer()
   const [{ invite }, revoked] = [invited(), invited('Bo')]
