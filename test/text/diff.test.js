@@ -227,6 +227,13 @@ describe('taking part of a draft', () => {
       expect(linesOf(halves)).toEqual(linesOf([before, after]))
     }, 5))
 
+  test('of two dropped sections, one can be kept', () => {
+    const { releasing, safety, support } = HANDBOOK
+    expect(textWithout(sections(safety, support, releasing), sections(releasing), [1])).toBe(
+      sections(safety, releasing),
+    )
+  })
+
   test('neighbouring rules can be chosen apart', () => {
     const [before, after] = ['- Run the unit tests first.\n- Never push.\n', '- Run the slow tests first.\n']
     expect(textWithout(before, after, [2])).toBe('- Run the slow tests first.\n- Never push.\n')

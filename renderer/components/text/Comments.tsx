@@ -1,5 +1,5 @@
 import { MessageSquare } from 'lucide-react'
-import type { ReactNode } from 'react'
+import type { ReactNode, Ref } from 'react'
 import { codePointCount, firstCodePoints, grouped } from '../../../shared/protocol/base/text'
 import { COMMENT_LIMITS } from '../../../shared/protocol/drafts/fields'
 import type { Comment } from '../../../shared/protocol/drafts/payloads'
@@ -52,9 +52,14 @@ export function EarlierComment({ comment, isPlaced }: Omit<BoxProps, 'children'>
   )
 }
 
-type Props = Omit<BoxProps, 'children'> & { comments: CommentList; isEditing: boolean; onEdit: () => void }
+type Props = Omit<BoxProps, 'children'> & {
+  comments: CommentList
+  isEditing: boolean
+  onEdit: () => void
+  fieldRef: Ref<HTMLTextAreaElement>
+}
 
-export function UnsentComment({ comment, isPlaced, comments: { list, onChange }, isEditing, onEdit }: Props) {
+export function UnsentComment({ comment, isPlaced, comments: { list, onChange }, isEditing, onEdit, fieldRef }: Props) {
   const excess = codePointCount(comment.text) - COMMENT_LIMITS.text
   return (
     <CommentBox comment={comment} isPlaced={isPlaced}>
@@ -62,10 +67,14 @@ export function UnsentComment({ comment, isPlaced, comments: { list, onChange },
         <TextArea
           label="Comment"
           isLabelHidden
-          autoFocus
+          ref={fieldRef}
           className="diff-comment-text"
           placeholder="What should change? The agent reads this."
-          error={excess > 0 ? `A comment can have ${grouped(COMMENT_LIMITS.text)} characters. Remove ${grouped(excess)}.` : null}
+          error={
+            excess > 0
+              ? `A comment can have ${grouped(COMMENT_LIMITS.text)} characters. Remove ${grouped(excess)}.`
+              : null
+          }
           value={comment.text}
           onChange={(text) => onChange(list.map((each) => (each === comment ? { ...each, text } : each)))}
         />

@@ -13,7 +13,13 @@ import { AgentText } from './AgentText'
 /** The numbers of the changes that the owner does not take. */
 export type Selection = { leftOut: readonly number[]; onChange: (leftOut: number[]) => void }
 
-type FrameProps = { change: number; selection: Selection | undefined; icon?: IconName | undefined; title?: ReactNode; children: ReactNode }
+type FrameProps = {
+  change: number
+  selection: Selection | undefined
+  icon?: IconName | undefined
+  title?: ReactNode
+  children: ReactNode
+}
 
 function BarFrame({ change, selection, icon, title, children }: FrameProps) {
   const isChoice = selection !== undefined && change > 0
@@ -26,7 +32,9 @@ function BarFrame({ change, selection, icon, title, children }: FrameProps) {
           isLabelHidden
           checked={!isLeftOut}
           onChange={(isIncluded) =>
-            selection.onChange(isIncluded ? selection.leftOut.filter((each) => each !== change) : [...selection.leftOut, change])
+            selection.onChange(
+              isIncluded ? selection.leftOut.filter((each) => each !== change) : [...selection.leftOut, change],
+            )
           }
         />
       )}
@@ -56,7 +64,8 @@ const quoted = (title: string): ReactNode => (
   </>
 )
 
-const writtenLines = (lines: Lines, span: Span): number[] => indicesIn(span).filter((line) => !isBlank(lines.all[line]!))
+const writtenLines = (lines: Lines, span: Span): number[] =>
+  indicesIn(span).filter((line) => !isBlank(lines.all[line]!))
 
 function describeMove({ before, after }: Diff, move: Move): ReactNode {
   const written = writtenLines(after, move.after)
@@ -71,16 +80,25 @@ function describeMove({ before, after }: Diff, move: Move): ReactNode {
       </>
     )
   }
+  const moreSections = heading === undefined ? 0 : after.headingsIn(move.after) - 1
   const isEdited = move.passages.some(({ kind, change }) => kind === 'edited' && change !== move.change)
   return (
     <>
-      {heading === undefined ? counted(written.length, 'line') : quoted(heading)} moved from {placeIn(before, from)} to{' '}
+      {heading === undefined ? counted(written.length, 'line') : quoted(heading)}
+      {moreSections > 0 && ` and ${counted(moreSections, 'more section')}`} moved from {placeIn(before, from)} to{' '}
       {placeIn(after, to)}, with {isEdited ? 'the changes below' : 'the same words'}
+      {move.blankLines > 0 && ` · ${counted(move.blankLines, 'blank line')} changed`}
     </>
   )
 }
 
-type Props = { bar: Bar; diff: Diff; selection: Selection | undefined; opened: ReadonlySet<string>; onToggle: (fold: Fold) => void }
+type Props = {
+  bar: Bar
+  diff: Diff
+  selection: Selection | undefined
+  opened: ReadonlySet<string>
+  onToggle: (fold: Fold) => void
+}
 
 export function DiffBar({ bar: { change, section, move, above, inside }, diff, selection, opened, onToggle }: Props) {
   if (!selection && !move && !above && section === undefined) return <div className="diff-divider" />
@@ -112,7 +130,9 @@ type LayoutProps = { layout: LayoutChanges; selection: Selection | undefined; is
 /** The last change: all the lines that have the same words in another layout. */
 export function LayoutBar({ layout, selection, isShown, onToggle }: LayoutProps) {
   if (layout.change === undefined) return null
-  const title = [layout.rewrapped > 0 && 'Re-wrapping', layout.toCrlf + layout.toLf > 0 && 'Line ends'].filter(Boolean).join(' · ')
+  const title = [layout.rewrapped > 0 && 'Re-wrapping', layout.toCrlf + layout.toLf > 0 && 'Line ends']
+    .filter(Boolean)
+    .join(' · ')
   return (
     <BarFrame change={layout.change} selection={selection} title={`${title}, with the same words`}>
       <FoldButton isOpen={isShown} onClick={onToggle}>

@@ -42,11 +42,10 @@ const VIEWS = [
 const useLayout = create(persist(() => ({ isSideBySide: false }), { name: 'diff-layout', version: 1 }))
 
 function describeMoves({ steps, after, added }: Diff): string[] {
-  const moves = movesOf(steps)
-  const sections = moves.filter(({ passages }) => passages.some((each) => after.headingOn(each.after.start) !== undefined))
+  const headings = movesOf(steps).map((move) => after.headingsIn(move.after))
   const counts = {
-    section: sections.length,
-    passage: moves.length - sections.length,
+    section: headings.reduce((sum, count) => sum + count, 0),
+    passage: headings.filter((count) => count === 0).length,
     sentence: added.filter(({ twin }) => twin !== undefined).length,
   }
   return Object.entries(counts).flatMap(([noun, count]) => (count > 0 ? `${counted(count, noun)} moved` : []))
@@ -74,10 +73,21 @@ function DiffShortcuts({ shortcuts }: { shortcuts: Shortcut[] }): null {
   return null
 }
 
-export function TextDiff({ label, before, after, caption, path, leading, actions, hasShortcuts, ...review }: Props): ReactNode {
+export function TextDiff({
+  label,
+  before,
+  after,
+  caption,
+  path,
+  leading,
+  actions,
+  hasShortcuts,
+  ...review
+}: Props): ReactNode {
   const { isSideBySide } = useLayout()
   const { compared, sheets } = useMemo(() => {
-    if (before === null) return { compared: null, sheets: { before: sheetOf(new Lines('')), after: sheetOf(new Lines(after)) } }
+    if (before === null)
+      return { compared: null, sheets: { before: sheetOf(new Lines('')), after: sheetOf(new Lines(after)) } }
     const diff = diffTexts(before, after)
     return {
       compared: { diff, layout: layoutChanges(diff) },
@@ -95,8 +105,18 @@ export function TextDiff({ label, before, after, caption, path, leading, actions
   }
   const find = (): void => setSearch({ query: '', index: 0, ...search, openings: (search?.openings ?? 0) + 1 })
   const shortcuts = [
-    { key: 'v', label: 'Switch between unified and split', run: () => show(isSideBySide ? 'unified' : 'split'), disabled: !compared },
-    { key: 'f', label: 'Show or hide the full text', run: () => (isFull ? setFullFor(undefined) : show('full')), disabled: !compared },
+    {
+      key: 'v',
+      label: 'Switch between unified and split',
+      run: () => show(isSideBySide ? 'unified' : 'split'),
+      disabled: !compared,
+    },
+    {
+      key: 'f',
+      label: 'Show or hide the full text',
+      run: () => (isFull ? setFullFor(undefined) : show('full')),
+      disabled: !compared,
+    },
     { key: 'Mod+f', label: 'Find in the text', run: find },
   ]
 

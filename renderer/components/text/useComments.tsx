@@ -17,8 +17,20 @@ type Comments = {
 
 const NOWHERE = ''
 
-export function useComments(sheets: Sheets, unsent: CommentList | undefined, earlier: readonly LineComment[] = []): Comments {
+export function useComments(
+  sheets: Sheets,
+  unsent: CommentList | undefined,
+  earlier: readonly LineComment[] = [],
+): Comments {
   const [editing, setEditing] = useState<string>()
+  // The box takes the focus when it is opened, and not each time that unfolding or a search draws it anew.
+  const wantsFocus = useRef(false)
+  const focusOnce = (field: HTMLTextAreaElement | null): void => {
+    if (!field || !wantsFocus.current) return
+    wantsFocus.current = false
+    field.focus()
+    field.setSelectionRange(field.value.length, field.value.length)
+  }
   const latest = useRef(unsent)
   useLayoutEffect(() => {
     latest.current = unsent
@@ -28,9 +40,13 @@ export function useComments(sheets: Sheets, unsent: CommentList | undefined, ear
       if (!latest.current) return
       const isHere = (comment: LineComment): boolean => placeKey(comment) === placeKey(place)
       const kept = latest.current.list.filter((comment) => comment.text !== '' || isHere(comment))
-      const added = kept.some(isHere) ? [] : [{ ...place, quote: quoteOf(sheets[place.side].lines, place.line), text: '' }]
-      if (kept.length + added.length > COMMENT_LIMITS.count) return showToast(`A draft can have ${COMMENT_LIMITS.count} comments.`)
+      const added = kept.some(isHere)
+        ? []
+        : [{ ...place, quote: quoteOf(sheets[place.side].lines, place.line), text: '' }]
+      if (kept.length + added.length > COMMENT_LIMITS.count)
+        return showToast(`A draft can have ${COMMENT_LIMITS.count} comments.`)
       latest.current.onChange([...kept, ...added])
+      wantsFocus.current = true
       setEditing(placeKey(place))
     },
     [sheets],
@@ -48,6 +64,7 @@ export function useComments(sheets: Sheets, unsent: CommentList | undefined, ear
         key={placeKey(comment)}
         {...{ comment, isPlaced }}
         comments={unsent}
+        fieldRef={focusOnce}
         isEditing={editing === placeKey(comment)}
         onEdit={() => open({ side: comment.side, line: comment.line })}
       />

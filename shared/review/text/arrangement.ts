@@ -35,12 +35,22 @@ function takeRestOfSection(side: Side, blocks: Span): void {
     if (!isBlank(side.keys[block]!)) blocks.end = block + 1
 }
 
+/** Cuts before each heading, so that the owner can take or leave each added or dropped section. */
+function bySection(side: Side, blocks: Span): Span[] {
+  const starts = indicesIn(blocks).filter((block) => block === blocks.start || isHeading(side, block))
+  return starts.map((start, i) => between(start, starts[i + 1] ?? blocks.end))
+}
+
 /** Pairs up blocks that nothing distinguished, by their order. What is left over is paired with nothing. */
 function pairByOrder(old: Side, next: Side, { before, after }: Pair, aligner: Aligner): Pair[] {
   const pairs: Pair[] = []
   let [i, j] = [before.start, after.start]
   const replaceUpTo = (oldEnd: number, nextEnd: number): void => {
-    if (i < oldEnd || j < nextEnd) pairs.push({ before: between(i, oldEnd), after: between(j, nextEnd) })
+    if (i === oldEnd)
+      for (const blocks of bySection(next, between(j, nextEnd))) pairs.push({ before: between(i, i), after: blocks })
+    else if (j === nextEnd)
+      for (const blocks of bySection(old, between(i, oldEnd))) pairs.push({ before: blocks, after: between(j, j) })
+    else pairs.push({ before: between(i, oldEnd), after: between(j, nextEnd) })
   }
   if (lengthOf(before) > 0 && lengthOf(after) > 0)
     for (const [oldAt, nextAt] of aligner.match(keysIn(old, before), keysIn(next, after))) {

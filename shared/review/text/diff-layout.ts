@@ -67,6 +67,9 @@ function drawnLines(lines: Lines, span: Span, other: Lines): number[] {
 export const wholeText = (lines: Lines): Row[] =>
   drawnLines(lines, { start: 0, end: lines.all.length }, lines).map((line) => rowOf(null, line))
 
+const hasMark = (diff: Diff, side: SideName, line: number | null): boolean =>
+  line !== null && overlapping(side === 'before' ? diff.removed : diff.added, reachOf(diff[side], line)).length > 0
+
 function changedSentences({ before, removed }: Diff, line: number): Span | undefined {
   const span = { start: line, end: line + 1 }
   const marks = overlapping(removed, reachOf(before, line))
@@ -89,15 +92,15 @@ function rowsOf(diff: Diff, passage: Passage, { isSplit, showsLayout, isPinned }
   if (kind === 'same' || (kind === 'layout' && !showsLayout)) return sideBySide(isSplit ? longer : next.length, 0)
   if (isSplit) return sideBySide(longer, change)
   const [removed, added] = [(line: number) => rowOf(line, null, change), (line: number) => rowOf(null, line, change)]
-  const isMarked = (side: SideName) => (line: number) =>
-    overlapping(side === 'before' ? diff.removed : diff.added, reachOf(diff[side], line)).length > 0
   const isShortLine = longer === 1 && diff.after.textOf(after).length <= SHORT_LINE
   if (kind === 'layout' || isShortLine || old.length === 0 || next.length === 0)
     return [...old.map(removed), ...next.map(added)]
 
   // Of a paragraph, the old lines without a mark only repeat words that the new lines show.
-  const oldRows = old.filter((line) => isMarked('before')(line) || isPinned('before', line))
-  const newRows = next.map((line) => (isMarked('after')(line) ? added(line) : { ...added(line), isChanged: false }))
+  const oldRows = old.filter((line) => hasMark(diff, 'before', line) || isPinned('before', line))
+  const newRows = next.map((line) =>
+    hasMark(diff, 'after', line) ? added(line) : { ...added(line), isChanged: false },
+  )
   const firstAdded = newRows.findIndex(({ isChanged }) => isChanged)
   const lead = Math.min(firstAdded < 0 ? Infinity : firstAdded, (oldRows[0] ?? Infinity) - passage.before.start)
   return [
@@ -132,8 +135,7 @@ function unfolded(diff: Diff, options: LayoutOptions): Item[] {
 /** The rows that are not folded: the changes, a line of text on each side of one, short moves, and pinned lines. */
 function rowsInView(items: Item[], diff: Diff, { isPinned }: LayoutOptions): Set<Item> {
   const shown = new Set<Item>()
-  const isEmpty = (row: Row): boolean =>
-    isBlank((row.after === null ? diff.before.all[row.before!] : diff.after.all[row.after])!)
+  const textIn = (row: Row): string => (row.after === null ? diff.before.all[row.before!] : diff.after.all[row.after])!
   const moveChanges = new Set(movesOf(diff.steps).map(({ change }) => change))
   let isInShortMove = false
   items.forEach((item, i) => {
@@ -144,11 +146,16 @@ function rowsInView(items: Item[], diff: Diff, { isPinned }: LayoutOptions): Set
     const isKept =
       (item.before !== null && isPinned('before', item.before)) ||
       (item.after !== null && isPinned('after', item.after))
-    if (item.isChanged || isKept || (item.isMoved && isInShortMove)) shown.add(item)
-    if (!item.isChanged || moveChanges.has(item.change)) return
+    // A single empty line that comes or goes with a move is only counted, in the move's bar.
+    const isEdit =
+      item.isChanged &&
+      (!moveChanges.has(item.change) || hasMark(diff, 'before', item.before) || hasMark(diff, 'after', item.after))
+    if (isEdit || isKept || (item.isMoved && isInShortMove)) shown.add(item)
+    if (!isEdit) return
     for (const step of [-1, 1]) {
       const neighbour = items[items[i + step]?.kind === 'bar' && step < 0 ? i - 2 : i + step]
-      if (neighbour?.kind === 'row' && neighbour.isMoved === item.isMoved && !isEmpty(neighbour)) shown.add(neighbour)
+      if (neighbour?.kind === 'row' && neighbour.isMoved === item.isMoved && !isBlank(textIn(neighbour)))
+        shown.add(neighbour)
     }
   })
   return shown

@@ -13,8 +13,8 @@ import { wordsOf } from './words'
  * ends differ. `change` is the number by which the owner takes or leaves it, and 0 where it is the same.
  */
 export type Passage = { kind: 'same' | 'layout' | 'edited'; before: Span; after: Span; change: number }
-/** The edits inside a move are changes of their own. */
-export type Move = { before: Span; after: Span; passages: Passage[]; change: number }
+/** The edits inside a move are changes of their own. `blankLines` counts those that come or go with it. */
+export type Move = { before: Span; after: Span; passages: Passage[]; change: number; blankLines: number }
 export type Step = { kind: 'stays'; passage: Passage } | { kind: 'leaves' | 'arrives'; move: Move }
 
 export type Diff = Marks & {
@@ -48,7 +48,7 @@ function toSteps(placed: Placed[], toPassage: (pair: Pair) => Passage): Step[] {
         start: passages[0]![side].start,
         end: passages.at(-1)![side].end,
       })
-      moves.set(each.pairs, { before: cover('before'), after: cover('after'), passages, change: 0 })
+      moves.set(each.pairs, { before: cover('before'), after: cover('after'), passages, change: 0, blankLines: 0 })
     }
     return { kind: each.kind, move: moves.get(each.pairs)! }
   })
@@ -60,7 +60,7 @@ function toSteps(placed: Placed[], toPassage: (pair: Pair) => Passage): Step[] {
  */
 function numberChanges(steps: Step[], isOnlyBlankLines: (passage: Passage) => boolean): number {
   let count = 0
-  const dependants: [Passage, { change: number }][] = []
+  const dependants: [Passage, Passage | Move][] = []
   const isOwnChange = (passage: Passage): boolean => passage.kind === 'edited' && !isOnlyBlankLines(passage)
   const ownerIn = (step: Step | undefined): Passage | Move | undefined =>
     step?.kind === 'stays' ? (isOwnChange(step.passage) ? step.passage : undefined) : step?.move
@@ -79,7 +79,10 @@ function numberChanges(steps: Step[], isOnlyBlankLines: (passage: Passage) => bo
       }
     })
   number(steps)
-  for (const [passage, owner] of dependants) passage.change = owner.change
+  for (const [passage, owner] of dependants) {
+    passage.change = owner.change
+    if ('blankLines' in owner) owner.blankLines += lengthOf(passage.before) + lengthOf(passage.after)
+  }
   const relaid = passagesOf(steps).filter(({ kind }) => kind === 'layout')
   for (const passage of relaid) passage.change = count + 1
   return count + Number(relaid.length > 0)

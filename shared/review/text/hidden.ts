@@ -28,7 +28,7 @@ function kindOfUnseen(character: string): HiddenKind {
 }
 
 /** Most values are short and plain, and are cleared by this alone. */
-const WORTH_A_LOOK = /[^\n -~]|  |\n ?\n ?\n/
+const WORTH_A_LOOK = /[^\n -~]| {2}|\n ?\n ?\n/
 const BEYOND_ASCII = /[^\t\r\n -~]/
 
 function suspectsIn(text: string, { isOneLine }: Shape): (Span & { kind: HiddenKind })[] {

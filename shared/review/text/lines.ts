@@ -1,6 +1,6 @@
 // Reads a text's layout: which line breaks are only wrapping, and so could fall elsewhere with the same meaning.
 // When in doubt a break is not wrapping, since all that follows from that is that a change to it is shown.
-import { firstPassing, type Span } from './spans'
+import { firstPassing, indicesIn, type Span } from './spans'
 import { isUnspaced } from './words'
 
 const LIST_MARKER = /^ *(?:[-*+•]|\d{1,3}[.)]) +/
@@ -125,6 +125,10 @@ export class Lines {
   /** The title, if this line is a Markdown heading. */
   headingOn(line: number): string | undefined {
     return this.#isVerbatim[line] ? undefined : HEADING.exec(this.all[line] ?? '')?.[1]
+  }
+
+  headingsIn(lines: Span): number {
+    return indicesIn(lines).filter((line) => this.headingOn(line) !== undefined).length
   }
 
   /** The title of the section that holds this line. */
