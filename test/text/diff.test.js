@@ -97,6 +97,11 @@ describe('the diff hides nothing', () => {
     ['a nested list', '- Never:\n  - push.\n  - delete.\n', '- Never:\n  - push.\n- delete.\n'],
     ['YAML', 'allow:\n  read: true\n  write: true\n', 'allow:\n  read: true\nwrite: true\n'],
     ['joined YAML', 'note: Be careful.\nadmin: false\n', 'note: Be careful. admin: false\n'],
+    [
+      'YAML in a list',
+      '- name: the agent that answers the mail\n  admin: false\n',
+      '- name: the agent that answers the mail admin: false\n',
+    ],
     ['front matter', '---\nFirst rule here.\nSecond rule.\n---\n', '---\nFirst rule here. Second rule.\n---\n'],
     ['fenced code', '```\necho Done.\nrm -rf build\n```\n', '```\necho Done. rm -rf build\n```\n'],
     ['bare commands', 'rm -rf build\ncd src\n', 'rm -rf build cd src\n'],
@@ -143,6 +148,11 @@ describe('it marks little more than what changed', () => {
       expect(addedWords + removedWords).toBeLessThanOrEqual(3 * changedWords)
       expect(isCoarse).toBe(false)
     }
+  })
+
+  test('wrapping that leaves a word and its colon at the start of a line is still wrapping', () => {
+    const before = 'Show each field with the source of its value: the last draft.'
+    expect(marked(before, before.replace(' value', '\nvalue'))).toEqual([[], []])
   })
 
   test('a sentence that moves to another paragraph is linked to its old place, not marked', () => {

@@ -6,16 +6,25 @@ import { isUnspaced } from './words'
 const LIST_MARKER = /^ *(?:[-*+•]|\d{1,3}[.)]) +/
 const FENCE = /^\s*(`{3,}|~{3,})/
 const HEADING = /^\ufeff?#{1,6} +(.*)/
-/** Headings, quotes, tables, tags, rules, comments, shell prompts, and keys with their values. */
-const NOT_PROSE = /^\s*(?:[#>|<{}$]|\/[/*]|--|==|[a-z_][\w.-]*(?::(?:\s|$)| ?=))|^ *\t/
+/** Headings, quotes, tables, tags, rules, comments and shell prompts. */
+const NOT_PROSE = /^\s*(?:[#>|<{}$]|\/[/*]|--(?!\w)|==)|^ *\t/
+/** A key with its value, or an option. A wrapped sentence can also leave such a word at the start of a line. */
+const KEY = /^\s*(?:- +)?(?:[a-z_][\w.-]*(?::(?:\s|$)| ?=)|--\w)/
+const ENDS_MID_SENTENCE = /[\p{L},`)]\r?$/u
 const ENDS_HARD = /(?:[\\{}]| {2}|\);)\r?$/
 const HAS_SENTENCE = /[\p{L}\p{N}][)"'”’*`]*[.!?](?:\s|$)|[。！？؟।]|\p{L} \p{L}+:\r?$/u
 const ENDS_SENTENCE = /[.!?:。！？؟।][)"'”’」*]*\s*$/
 /** Without the shape of a sentence, a line this long is still taken for prose if it is made of plain words. */
 const PLAIN_WORDS = /^[\p{L}\p{M}\p{N} ,'’]{40,}\r?$/u
 
+/** Nobody wraps text narrower than this. */
+const SHORTEST_WRAPPED = 30
+
 const indentOf = (line: string): number => line.search(/[^ ]|$/)
 export const isBlank = (text: string): boolean => !/[^ \t\r\n]/.test(text)
+
+const isMidSentence = (line: string): boolean =>
+  line.length >= SHORTEST_WRAPPED && ENDS_MID_SENTENCE.test(line) && !KEY.test(line)
 
 /** Whether each line is in a fenced block or in front matter. */
 function verbatimLines(lines: string[]): boolean[] {
@@ -32,10 +41,13 @@ function paragraphEnd(lines: string[], first: number, isProse: (line: number) =>
   const marker = LIST_MARKER.exec(lines[first]!)?.[0]
   const indent = indentOf(lines[first]!)
   let end = first + 1
-  if (!isProse(first) || (!marker && indent >= 4)) return end
-  const continues = (line: string): boolean =>
-    !LIST_MARKER.test(line) && [marker?.length ?? indent, 0].includes(indentOf(line))
-  while (end < lines.length && isProse(end) && continues(lines[end]!) && !ENDS_HARD.test(lines[end - 1]!)) end++
+  if (!isProse(first) || (!marker && (indent >= 4 || KEY.test(lines[first]!)))) return end
+  const continues = (previous: string, line: string): boolean =>
+    !LIST_MARKER.test(line) &&
+    !ENDS_HARD.test(previous) &&
+    [marker?.length ?? indent, 0].includes(indentOf(line)) &&
+    (!KEY.test(line) || isMidSentence(previous))
+  while (end < lines.length && isProse(end) && continues(lines[end - 1]!, lines[end]!)) end++
   return end
 }
 
@@ -76,7 +88,7 @@ export class Lines {
   /** A paragraph may also be a list of rules without bullets, so it is cut wherever a line may have been ended on purpose. */
   #addParagraph(first: number, end: number): void {
     this.#isWrapped.fill(1, first + 1, end)
-    const width = this.all.slice(first, end).reduce((most, line) => Math.max(most, line.length), 30)
+    const width = this.all.slice(first, end).reduce((most, line) => Math.max(most, line.length), SHORTEST_WRAPPED)
     this.blocks.push({ start: first, end: first + 1 })
     for (let i = first + 1; i < end; i++) {
       const [previous, line] = [this.all[i - 1]!, this.all[i]!]
