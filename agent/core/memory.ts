@@ -24,7 +24,8 @@ type Snapshot = {
   cursors: Record<string, Cursor>
 }
 
-const SAVE_DELAY_MS = 1000
+/** A snapshot with thousands of files is slow to write, so saving in the background gets only a share of the time. */
+const SAVING = { leastDelayMs: 1000, mostShare: 0.02 }
 
 const decisionOf = (answers: AnswerEntry[]): string | undefined => {
   const answer = standing(answers)
@@ -51,6 +52,7 @@ export class Memory {
   readonly #taken = new WeakSet<Filed>()
   #hasReadSettings = false
   #isSaved = true
+  #saveDelayMs = SAVING.leastDelayMs
   #saveTimer?: NodeJS.Timeout
 
   constructor({ identity, owner }: Credentials, stateDir: string | undefined, warn: (message: string) => void) {
@@ -132,7 +134,7 @@ export class Memory {
     this.#journal?.append(fresh)
     this.readJournal()
     // A burst of events is saved once. If the process ends first, the next one finds them in the journal.
-    if (this.#journal) this.#saveTimer ??= setTimeout(() => this.save(), SAVE_DELAY_MS).unref()
+    if (this.#journal) this.#saveTimer ??= setTimeout(() => this.save(), this.#saveDelayMs).unref()
   }
 
   /** Takes in what other processes have kept. */
@@ -153,6 +155,7 @@ export class Memory {
     const { folded, isRevoked, hasReadSettings, cursors } = this
     const unansweredIds = [...this.#unansweredIds]
     this.#isSaved = true
+    const startedAt = performance.now()
     try {
       this.#snapshot?.write({
         bookmark: this.#journal.bookmark,
@@ -165,6 +168,7 @@ export class Memory {
     } catch {
       // The next run is slower, and no less right.
     }
+    this.#saveDelayMs = Math.max(SAVING.leastDelayMs, (performance.now() - startedAt) / SAVING.mostShare)
   }
 
   #take(event: NostrEvent): Filed | undefined {

@@ -17,8 +17,13 @@ export type RelayAccess = {
   connectTimeoutMs?: number
 }
 
-/** With `onceWithinMs`, each request gets a single attempt of that length. */
-export type Patience = { signal?: AbortSignal; onceWithinMs?: number }
+export type Patience = {
+  signal?: AbortSignal
+  /** Each request gets a single attempt of this length. */
+  onceWithinMs?: number
+  /** For a request that may outlast the wait whose connection is lent. */
+  avoidsLent?: boolean
+}
 export type Requests = PageSource & { publish(event: NostrEvent): Promise<{ duplicate: boolean }> }
 
 const ATTEMPTS = 3
@@ -52,7 +57,7 @@ export class RelayClient {
     patience.signal?.addEventListener('abort', giveUp)
     this.#callers++
     try {
-      return await work(this.#requests(finished.signal, patience.onceWithinMs))
+      return await work(this.#requests(finished.signal, patience))
     } finally {
       patience.signal?.removeEventListener('abort', giveUp)
       finished.abort()
@@ -67,11 +72,11 @@ export class RelayClient {
     await this.ask({ signal }, () => abortable(this.#socket(), signal))
   }
 
-  #requests(signal: AbortSignal, onceWithinMs?: number): Requests {
-    const { timeoutMs = onceWithinMs } = onceWithinMs ? {} : this.access
+  #requests(signal: AbortSignal, { onceWithinMs, avoidsLent }: Patience): Requests {
+    const timeoutMs = onceWithinMs ?? this.access.timeoutMs
     const bridge = new Bridge({ ...this.access, timeoutMs, signal, transport: { request: httpRequest } })
     const overSocket = <T>(request: (socket: RelayConnection) => Promise<T>): Promise<T> =>
-      within(timeoutMs, signal, this.#socket().then(request))
+      within(timeoutMs, signal, this.#socket(avoidsLent).then(request))
 
     const send = <T>(request: (way: Bridge | RelayConnection) => Promise<T>): Promise<T> =>
       withRetries(onceWithinMs ? 1 : ATTEMPTS, signal, async () => {
@@ -111,8 +116,8 @@ export class RelayClient {
     }
   }
 
-  #socket(): Promise<RelayConnection> {
-    if (this.lent?.isOpen) return Promise.resolve(this.lent)
+  #socket(avoidsLent = false): Promise<RelayConnection> {
+    if (this.lent?.isOpen && !avoidsLent) return Promise.resolve(this.lent)
     if (this.#own && !this.#own.closing.signal.aborted) return this.#own.connection
     const closing = new AbortController()
     const connection = openSocket(this.access, closing.signal)

@@ -53,7 +53,7 @@ export class Reporter {
     const event = sealReport(report, signer, { owner, key: signer.keyWith(owner), authTag, at })
     this.#sentAtMs = [...this.#sentAtMs, performance.now()].slice(-RATE.most)
     activity.update((facts) => (facts.sentTo[url] = sent))
-    const { duplicate } = await relay.ask(patience, (requests) => requests.publish(event))
+    const { duplicate } = await relay.ask({ ...patience, avoidsLent: true }, (requests) => requests.publish(event))
     activity.update((facts) => {
       // Another process may have reported since.
       if (facts.sentTo[url]?.at === at) facts.sentTo[url] = { ...sent, hasArrived: !duplicate }

@@ -46,6 +46,28 @@ test('reading the settings reports on first contact, after a change, and every f
   await readUntilReported(4)
 })
 
+test('a long watch reports again, and finds a change that the relay never announced', async () => {
+  const relay = await startOrdinaryRelay()
+  const { sdk, agent } = agentOn(relay)
+  const watcher = sdk.watchConfiguration()
+  await watcher.next()
+  await eventually(() => expect([reportsSentTo(relay).length, relay.clients.size]).toEqual([1, 1]))
+  const next = watcher.next()
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now(), shouldAdvanceTime: true })
+  onTestFinished(() => void vi.useRealTimers())
+  // Any event wakes the watch, as its own timer does once a minute.
+  const later = () => (
+    vi.setSystemTime(Date.now() + 310_000),
+    relay.deliver(agent.answer(agent.create('Bo'), 'declined'))
+  )
+  later()
+  await eventually(() => expect(reportsSentTo(relay)).toHaveLength(2))
+  relay.seed(agent.ownChange(model('large')))
+  later()
+  expect((await next).value).toEqual({ model: 'large' })
+  await watcher.return()
+})
+
 test('a new relay is told of the agent even when the history there is incomplete', async () => {
   const relay = await startOrdinaryRelay()
   const { sdk, agent } = agentOn(relay)

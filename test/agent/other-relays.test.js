@@ -15,8 +15,8 @@ test.each(ORDINARY_RELAYS)('an agent proposes, waits, reads, reports and withdra
   const event = relay.events.find(({ id }) => id === draft.eventId)
   await connection.publish(agent.answer(event, 'accepted')).finally(() => connection.close())
   expect([(await verdict).resolution.status, withdrawn.status]).toEqual(['accepted', 'withdrawn'])
+  await eventually(() => expect(reportIn(relay.events, agent).verdicts).toEqual([draft.eventId]))
   expect(await restart({ stateDir: false }).configuration()).toEqual(ADA)
-  await eventually(() => expect(reportIn(relay.events, agent)).toBeDefined())
 })
 
 test('a withdrawal that the relay does not keep is said to be in doubt', async () => {

@@ -169,7 +169,7 @@ test('a hundred waits and a watch share one connection, and a verdict costs no r
   expect((await verdicts).map(({ request, status }) => [request.path, status])).toEqual(
     paths.map((p) => [p, 'resolved']),
   )
-  expect(relay.clients.size).toBe(1)
+  await eventually(() => expect(relay.clients.size).toBe(1))
   expect(relay.requests('REQ').length).toBeLessThan(10)
 })
 

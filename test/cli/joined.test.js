@@ -164,6 +164,18 @@ test('status shows what is signed and pending, does not count as reading it, and
   expect(await run(['status'])).toMatchObject({ code: 3, stderr: expect.stringContaining('revoked') })
 })
 
+test('commands that start together on one state folder agree, and leave a journal that serves offline', async () => {
+  const { relay, agent, run } = await joined()
+  const drafts = Array.from({ length: 40 }, (_, i) => agent.draft(model(`v${i}`), { at: 1000 + i }))
+  relay.seed(
+    drafts,
+    drafts.map((draft) => agent.answer(draft, 'accepted')),
+  )
+  const read = async (...flags) => (await run(['agents', 'config', '--field', 'model', ...flags])).stdout
+  expect(await Promise.all([read(), read(), read(), read()])).toEqual(Array(4).fill('v39\n'))
+  expect(await read('--offline')).toBe('v39\n')
+})
+
 test('config --output writes only a whole result, keeps a mode and a link, and works offline', async () => {
   const { relay, agent, env, run } = await joined()
   const [file, link] = [join(newFolder(), 'prompt.md'), join(newFolder(), 'link.md')]
