@@ -103,12 +103,16 @@ export function KeyFlow({ current, start, prefersPassphrase = false, onNewKey, o
               ? 'Making your key…'
               : 'A key signs your decisions, so there is no account. If your agents already know you, from Buzz or another computer, import that key.'}
           </p>
-          {passphraseChoice}
+          <div className="setup-foot">{passphraseChoice}</div>
           <ActionError action={action} />
         </div>
       )
     case 'paste':
-      return <PasteKey advance={advance} choice={start === 'paste' && passphraseChoice}>{leaveButton}</PasteKey>
+      return (
+        <PasteKey advance={advance} choice={start === 'paste' && passphraseChoice}>
+          {leaveButton}
+        </PasteKey>
+      )
     case 'decrypt':
       return (
         <div className="stack">

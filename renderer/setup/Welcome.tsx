@@ -3,7 +3,7 @@ import { Icon } from '../components/Icon'
 
 const POINTS = [
   { icon: PenLine, text: 'An agent asks to change its own instructions.' },
-  { icon: FileDiff, text: 'You read exactly what would change, and accept or decline it.' },
+  { icon: FileDiff, text: 'You see what would change, and accept or decline.' },
   { icon: ShieldCheck, text: 'The agent runs only what you signed.' },
 ]
 

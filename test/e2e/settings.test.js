@@ -1,5 +1,6 @@
 import { npubEncode } from 'nostr-tools/nip19'
 import { expect, test } from 'vitest'
+import { startOrdinaryRelay } from '../relays/habits.js'
 import { alertSaying, clipboardText, expectUsable, openSettings, section, topic } from '../shell/helpers.js'
 import { openInbox } from '../support/app.js'
 import { newAgent, newOwner } from '../support/people.js'
@@ -63,7 +64,7 @@ test('waking from sleep and a change of network both reach the engine', async ()
     const { postMessage } = prototype
     globalThis.wakes = 0
     prototype.postMessage = function (message) {
-      if (message.name === 'wake') globalThis.wakes++
+      if (JSON.stringify(message).includes('"wake"')) globalThis.wakes++
       postMessage.call(this, message)
     }
   })
@@ -99,4 +100,17 @@ test('an unencrypted address is used only once it is allowed, and the permission
   await app.button('Add relay').click()
   await section(app, 'Relays').getByText('Not encrypted', { exact: true }).waitFor()
   await expect.poll(urlsInUse).toEqual([relay.url, url])
+})
+
+test('Settings says on which relay anyone can see who writes to whom, and which Electron is in use', async () => {
+  const [gated, ordinary] = [await startTestRelay(), await startOrdinaryRelay()]
+  const app = await openInbox(newOwner(), gated.url)
+  await openSettings(app)
+  await app.field('Relay URL').fill(ordinary.url)
+  await app.button('Add relay').click()
+  const warned = section(app, 'Relays').getByRole('listitem').filter({ hasText: 'who writes to whom' })
+  await app.settled(0)
+  await expect.poll(() => warned.allInnerTexts()).toEqual([expect.stringContaining(ordinary.url)])
+  await section(app, 'About').getByText(`Runs on Electron ${process.versions.electron}`).waitFor()
+  await expectUsable(app, 'settings-ordinary-relay')
 })
