@@ -61,7 +61,7 @@ export class Copies {
   }
 
   /** Saves what cannot be a draft, durably. */
-  addUnsendable(file: WatchedFile, bytes: Buffer, reason: string): CopyRecord {
+  addUnsendable(file: WatchedFile, bytes: Uint8Array, reason: string): CopyRecord {
     const record = this.#newRecord(idOf(randomUUID()), file, bytes.length)
     const copy: CopyRecord = { ...record, status: 'unsendable', reason }
     this.#records.writeFile(this.#savedAt(copy), bytes, 0o400)

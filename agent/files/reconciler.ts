@@ -117,7 +117,7 @@ export class Reconciler {
       : record
     if (isStanding && signed?.acceptanceId !== record.placed?.acceptanceId)
       return [after, { type: wanted === null ? 'removed' : 'written', path }]
-    return [after, { type: 'held', path, copy: copies.describe(copy), isRepeat: !isNew }]
+    return [after, { type: 'held', path, copy: copies.describe(copy), isRepeat: !isNew, isRemoved: wanted === null }]
   }
 
   /** A first version whose draft ended with neither yes nor no stays in place, and is proposed again at each start. */

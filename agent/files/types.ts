@@ -29,8 +29,11 @@ export type FileEvent =
   | { type: 'watching'; count: number }
   /** An unsigned version was saved, and stays in place while the owner decides. */
   | { type: 'proposed'; path: string; copy: HeldCopy }
-  /** An unsigned version was saved and taken out of its place. `isRepeat`: it had been saved before. */
-  | { type: 'held'; path: string; copy: HeldCopy; isRepeat: boolean }
+  /**
+   * An unsigned version was saved and taken out of its place. `isRepeat`: it had been saved before. `isRemoved`: there
+   * is no signed text to put back.
+   */
+  | { type: 'held'; path: string; copy: HeldCopy; isRepeat: boolean; isRemoved?: boolean }
   | { type: 'decided'; path: string; copy: HeldCopy }
   /** The file was made what the owner signed. */
   | { type: 'written' | 'removed'; path: string }

@@ -23,11 +23,11 @@ export const copyRow = (copy: HeldCopy): object => ({
 const withReason = ({ status, reason }: HeldCopy): string => (reason ? `${status} (${reason})` : status)
 const whereCopyIs = ({ savedAt }: HeldCopy): string => (savedAt ? ` Copy: ${savedAt}` : '')
 
-function heldLine(copy: HeldCopy): string {
-  const what = copy.savedAt ? 'edit' : 'deletion'
+function heldLine(copy: HeldCopy, isRemoved = false): string {
+  const what = isRemoved ? 'new file' : copy.savedAt ? 'edit' : 'deletion'
   const isUndecided = copy.status === 'unsent' || copy.status === 'pending'
   const state = isUndecided ? `${what} held for review` : `this ${what} was ${withReason(copy)}`
-  return `${state}; the file is as signed again.${whereCopyIs(copy)}`
+  return `${state}; ${isRemoved ? 'it is taken out of the folder' : 'the signed version is back'}.${whereCopyIs(copy)}`
 }
 
 function lineFor(event: FileEvent): string {
@@ -39,7 +39,7 @@ function lineFor(event: FileEvent): string {
     case 'proposed':
       return `${event.path}: proposed as it stands, and left alone until the owner decides.${whereCopyIs(event.copy)}`
     case 'held':
-      return `${event.path}: ${heldLine(event.copy)}`
+      return `${event.path}: ${heldLine(event.copy, event.isRemoved)}`
     case 'decided': {
       const comments = (event.copy.comments ?? []).map(({ line, text }) => `\nLine ${line}: ${text}`)
       return `${event.path}: ${withReason(event.copy)}.${comments.join('')}`

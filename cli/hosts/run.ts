@@ -11,6 +11,9 @@ export type RunFlags = AgentFlags &
 /** Standard output belongs to the program, so all that we say goes to standard error. */
 export const runRun = ([command = '', ...args]: string[], flags: RunFlags): Promise<number> =>
   withAgent(flags, async (agent) => {
+    // Without the two dashes, a flag meant for the program, such as --json, would be taken for ours.
+    if (process.argv.slice(-1 - args.length).join('\0') !== [command, ...args].join('\0'))
+      throw new AgentError('user_error', 'Put -- before the program, as in: countersign run -- claude --resume')
     if (!flags.watch && (flags.after || flags.project || flags.poll))
       throw new AgentError('user_error', '--after, --project and --poll apply to watched files. Add --watch.')
     const print = eventPrinter(flags.json, process.stderr)

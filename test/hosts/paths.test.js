@@ -1,8 +1,9 @@
-import { lstatSync, mkdirSync, readdirSync, readlinkSync, renameSync, rmSync, symlinkSync } from 'node:fs'
+import { linkSync, lstatSync, mkdirSync, readdirSync, readlinkSync, renameSync, rmSync, symlinkSync } from 'node:fs'
 import { join, resolve, sep } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { locationIn, nameIn } from '../../agent/files/projects'
+import { MOST_FILES } from '../../agent/files/watcher'
 import { newFolder } from '../cli/command'
 import { newProject, scene, SIGNED, soon, watchedScene } from './scene'
 
@@ -107,6 +108,14 @@ describe('only what was named is touched', () => {
     await expect(watch(['!*.md'])).rejects.toThrow('every other file')
     await expect(watch(['dangling'])).rejects.toThrow('does not exist')
   })
+
+  test('too many files are refused before any is sent', async () => {
+    const { watch, write, at, copies } = await scene()
+    write('many/first', '')
+    for (let count = 0; count < MOST_FILES; count++) linkSync(at('many/first'), at(`many/${count}.md`))
+    await expect(watch(['many'])).rejects.toThrow('over 10,000 files')
+    expect(copies()).toEqual([])
+  })
 })
 
 describe('links', () => {
@@ -146,6 +155,16 @@ describe('links', () => {
     expect([lstatSync(at('AGENTS.md')).isFile(), read('AGENTS.md')]).toEqual([true, SIGNED])
     expect([outside.read('private.md'), drafts(), again.ofType('proposed')]).toEqual(['private', [], []])
   })
+})
+
+test('polling finds an edit that the folder does not announce', async () => {
+  const { at, read, draftOf } = await watchedScene(['AGENTS.md'], { pollMs: 50 })
+  // A write through another of a file's names is announced only in that name's folder.
+  const elsewhere = newProject('elsewhere')
+  linkSync(at('AGENTS.md'), elsewhere.at('same.md'))
+  elsewhere.write('same.md', 'unannounced')
+  await draftOf('unannounced')
+  expect(read('AGENTS.md')).toBe(SIGNED)
 })
 
 test('a second watcher leaves a file to the first, and takes over when that stops', async () => {

@@ -59,6 +59,13 @@ test('input, output, arguments, signals and the exit code pass through', async (
   })
 })
 
+test("a program's flag is never taken for ours", async () => {
+  const { command } = await signedScene()
+  const refused = { code: 1, stdout: '', stderr: expect.stringContaining('Put -- before the program') }
+  expect(await command(['run', 'echo', '--quiet']).finished()).toMatchObject(refused)
+  expect(await command(['run', '--', 'echo', '--quiet']).finished()).toMatchObject({ code: 0, stdout: '--quiet\n' })
+})
+
 test('with no relay it starts from the journal and says so, and with no journal it starts nothing', async () => {
   const { command, relay } = await signedScene()
   const run = () => command(shell('echo $COUNTERSIGN_MODEL')).finished()
