@@ -83,8 +83,9 @@ async function main(): Promise<void> {
   else await buildProgram().parseAsync(process.argv, { from: 'node' })
 }
 
-// A reader such as `head` may stop before we do.
-process.stdout.on('error', (error: NodeJS.ErrnoException) =>
-  process.exit(error.code === 'EPIPE' ? 0 : exitCodeFor(error)),
-)
+// A reader such as `head` may stop before we do. A command that has just ended still gets to set its exit code.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') process.exit(exitCodeFor(error))
+  setImmediate(() => process.exit())
+})
 main().catch((error: unknown) => (process.exitCode = exitCodeFor(error)))

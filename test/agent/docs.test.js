@@ -56,7 +56,7 @@ test('the SDK examples of docs/agents.md get their verdicts', async () => {
 })
 
 test('the examples of docs/relay.md start a relay for this computer, and one for two owners', async () => {
-  const [local, team, ...untested] = examplesIn('relay.md', 'sh').filter((code) => !code.startsWith('docker '))
+  const [team, local, ...untested] = examplesIn('relay.md', 'sh').filter((code) => !code.startsWith('docker '))
   expect(untested).toEqual([])
   const owners = [newOwner(), newOwner()]
   const env = { FIRST_OWNER: npubOf(owners[0].pubkey), SECOND_OWNER: npubOf(owners[1].pubkey) }

@@ -177,7 +177,7 @@ test('a wait that ends without a verdict, and a withdrawal that comes too late, 
 })
 
 test.each(['declined', 'superseded'])('a wait for a draft that is %s prints it, and exits with 6', async (verdict) => {
-  const { run, json, decide } = await scene()
+  const { env, run, json, decide } = await scene()
   const id = ['--request-id', (await json([...CREATE, 'Hello.'])).request_id]
   await decide(verdict, { comments: [{ line: 1, quote: 'Hello.', text: 'Say more' }] })
   const { code, stdout, stderr } = await run(['drafts', 'wait', ...id])
@@ -185,6 +185,9 @@ test.each(['declined', 'superseded'])('a wait for a draft that is %s prints it, 
   expect(JSON.parse(stdout).resolution.comments).toEqual([
     { setting: 'system_prompt', side: 'after', line: 1, quote: 'Hello.', text: 'Say more' },
   ])
+  const unread = launch(HOST_NODE, [COMMAND, 'agents', 'drafts', 'wait', ...id], { env })
+  unread.child.stdout.destroy()
+  expect(await unread.exited).toBe(6)
 })
 
 test('a path, or text that the shell has damaged, is not sent as the prompt', async () => {
