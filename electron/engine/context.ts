@@ -1,11 +1,9 @@
-import type { CheckedBlock } from '../../shared/node/archive/lines'
+import type { Identity } from '../../shared/protocol/events/signatures'
 import type { Handlers } from '../../shared/api/calls'
 import type { RelayConnection } from '../../shared/node/relay/connection'
 import type { Transport } from '../../shared/node/relay/transport'
 import type { Roster } from '../../shared/review/agents/roster'
-import type { JobRunner } from '../../shared/node/threads/worker-pool'
 import type { Store } from './store/store'
-import type { Intake } from './ingest/intake'
 import type { Publish } from './contract'
 
 /** What the engine gives to each feature that runs on its thread. */
@@ -16,9 +14,7 @@ export type EngineContext = {
   transport: Transport
   /** Aborts just before the store closes. */
   signal: AbortSignal
-  /** The one way in for drafts, resolutions, deletions and Buzz records. An archive's source has a null `url`. */
-  intake: Pick<Intake, 'add' | 'room' | 'idle' | 'hold'>
-  archiveThreads: JobRunner<Uint8Array, CheckedBlock>
+  owner: Identity
   roster(): Roster
   /** The relays that the owner chose. */
   relayUrls(): string[]

@@ -6,9 +6,9 @@ import type { HistoryTopics } from '../../shared/api/history'
 import type { InboxCalls, InboxTopics } from '../../shared/api/inbox'
 import type { Result } from '../../shared/protocol/base/result'
 import type { HistoryEngineCalls } from './views/history/contract'
+import type { RelayChoice } from './ingest/ingest'
 
-/** The whole list, as `parseRelayUrl` spells them. `unusable` ones are never dialled, and keep the status from "Up to date". */
-export type RelayChoice = { urls: string[]; unusable?: { url: string; why: string }[] }
+export type { RelayChoice }
 
 export type OpenRequest = { folder: string; secretKey: Uint8Array }
 
@@ -27,9 +27,3 @@ export type EngineCalls = ControlCalls & FeatureCalls
 export type EngineTopics = InboxTopics & HistoryTopics & ChatTopics
 export type EngineMessages = Omit<EngineTopics, 'queue' | 'decisions'> & Patches & EngineSignals
 export type Publish = <Name extends keyof EngineMessages>(name: Name, value: EngineMessages[Name]) => void
-
-export type ToEngine = { serial: number; name: keyof EngineCalls; args: unknown }
-export type FromEngine =
-  | { serial: number; result: unknown }
-  | { serial: number; error: string }
-  | { name: keyof EngineMessages; value: unknown }

@@ -6,25 +6,24 @@ import { identityOf, type Identity } from '../../shared/protocol/events/signatur
 import type { Transport } from '../../shared/node/relay/transport'
 import { fail, messageOf, ok, type Result } from '../../shared/protocol/base/result'
 import { isWriteFailure, NewerFormatError } from '../../shared/node/sqlite/database'
-import { startChat } from './chat/feature'
-import { startHistory } from './views/history/feature'
-import { isDamaged, salvage, setAside } from './store/damage'
-import { Store } from './store/store'
+import { checkNotLost, isDamaged, markCreated, salvage, setAside } from './store/damage'
+import { IRREPLACEABLE, Store } from './store/store'
 import type { CheckThreads } from './ingest/check'
-import { OwnerConsole } from './console'
-import type { EngineContext } from './context'
-import type { ControlCalls, EngineCalls, FeatureCalls, Publish, RelayChoice } from './contract'
+import { signerOf } from '../../shared/protocol/events/signer'
+import { openConsole, type ConsoleSetup, type OwnerConsole } from './console'
+import { Vault } from './store/vault'
+import type { ControlCalls, EngineCalls, Publish, RelayChoice } from './contract'
 
 export type EngineSetup = {
   transport: Transport
   threadsFor(owner: Identity): CheckThreads
-  archiveThreads: EngineContext['archiveThreads']
+  archiveThreads: ConsoleSetup['archiveThreads']
   publish: Publish
   /** For an error that the engine cannot recover from. */
   onCrash(error: unknown): void
 }
 
-type Open = { path: string; owner: Identity; console: OwnerConsole; calls: Handlers<FeatureCalls> }
+type Open = { path: string; owner: Identity; console: OwnerConsole; close(): void }
 
 /** Opens and closes an owner's console, routes calls to it, and rebuilds its database when that is damaged. */
 export class Engine {
@@ -36,7 +35,7 @@ export class Engine {
   async call(name: keyof EngineCalls, args: unknown): Promise<unknown> {
     const open = this.#open
     const handlers: Partial<Record<string, (args: never) => unknown>> =
-      name in this.#control ? this.#control : (open?.calls ?? {})
+      name in this.#control ? this.#control : (open?.console.calls ?? {})
     const handler = handlers[name]
     if (!handler) throw new Error('The console is not open yet.')
     try {
@@ -58,7 +57,7 @@ export class Engine {
     },
     setRelays: (choice) => {
       this.#relays = choice
-      this.#open?.console.relays.choose(choice)
+      this.#open?.console.setRelays(choice)
     },
     wake: () => this.#open?.console.wake(),
     close: () => this.#close(),
@@ -88,26 +87,25 @@ export class Engine {
 
   #start(path: string, owner: Identity): void {
     const { transport, publish, threadsFor, archiveThreads } = this.setup
-    const store = new Store(path, owner)
-    let console: OwnerConsole | undefined
+    checkNotLost(path)
+    const [signer, vault, stopping] = [signerOf(owner), new Vault(owner.secretKey), new AbortController()]
+    const store = new Store(path, vault, signer)
+    const close = (): void => {
+      stopping.abort()
+      store.close()
+      vault.wipe()
+    }
     try {
-      const onFailure = (error: unknown): void => {
-        if (this.#open?.console === console) this.#recover(this.#open, error)
-      }
-      console = new OwnerConsole({ store, transport, publish, threads: threadsFor(owner), archiveThreads, onFailure })
-      console.start()
-      this.#open = {
-        path,
-        owner,
-        console,
-        calls: { ...console.calls, ...startHistory(console.context), ...startChat(console.context) },
-      }
+      markCreated(path)
+      const { signal } = stopping
+      const onFailure = (error: unknown): void => (signal.aborted ? undefined : this.#recover(this.#open, error))
+      const parts = { store, signer, identity: owner, transport, publish, archiveThreads, signal, onFailure }
+      this.#open = { path, owner, close, console: openConsole({ ...parts, threads: threadsFor(owner) }) }
     } catch (error) {
-      if (console) console.close()
-      else store.close()
+      close()
       throw error
     }
-    if (this.#relays) console.relays.choose(this.#relays)
+    if (this.#relays) this.#open.console.setRelays(this.#relays)
   }
 
   #recover(open: Open | undefined, error: unknown): void {
@@ -115,7 +113,7 @@ export class Engine {
     if (!isDamaged(error)) return this.setup.onCrash(error)
     this.#open = undefined
     try {
-      open.console.close()
+      open.close()
       this.#rebuild(open.path, open.owner)
     } catch (failure) {
       this.setup.onCrash(failure)
@@ -124,8 +122,8 @@ export class Engine {
 
   #rebuild(path: string, owner: Identity): void {
     const aside = setAside(path)
-    const fresh = new Store(path, owner)
-    const keptDecisions = salvage(aside, fresh.db, (sealed) => fresh.vault.open(sealed))
+    const fresh = new Store(path, new Vault(owner.secretKey), signerOf(owner))
+    const keptDecisions = salvage(aside, fresh.db, (sealed) => fresh.vault.open(sealed), IRREPLACEABLE)
     fresh.close()
     this.#start(path, owner)
     const decisions = keptDecisions
@@ -134,14 +132,14 @@ export class Engine {
     this.setup.publish('log', 'The database was damaged and has been set aside.')
     this.setup.publish(
       'notice',
-      `The local database was damaged, and is being rebuilt from your relays. ${decisions} The old file is at ${aside}.`,
+      `The local database was damaged, and is being rebuilt from your relays. ${decisions}${aside ? ` The old file is at ${aside}.` : ''}`,
     )
   }
 
   /** The relays belong to the owner who is leaving: the next must not sign in to them unasked. */
   #close(): void {
     if (!this.#open) return
-    this.#open.console.close()
+    this.#open.close()
     this.#open.owner.secretKey.fill(0)
     this.#open = this.#relays = undefined
   }

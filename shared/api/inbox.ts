@@ -222,6 +222,8 @@ export type RejectedEvent = {
   at: number
   relay: string | null
   cause: string
+  /** Which check it failed. Release 0.1.0 did not record that. */
+  step: 'signature' | 'address' | 'encryption' | 'content' | 'reused-id' | null
 }
 
 export type InboxCalls = {

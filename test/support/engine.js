@@ -6,6 +6,8 @@ import { expect, onTestFinished, vi } from 'vitest'
 import { Engine } from '../../electron/engine/engine'
 import { createChecker } from '../../electron/engine/ingest/check'
 import { checkBlock } from '../../shared/node/archive/lines'
+import { patchDecisions, patchQueue } from '../../shared/api/patches'
+import { signerOf } from '../../shared/protocol/events/signer'
 import { network } from '../../shared/node/relay/network'
 
 export const eventually = (probe) => expect.poll(probe, { timeout: 40_000, interval: 20 })
@@ -32,13 +34,15 @@ export class TestConsole {
   }
 
   async open() {
-    const publish = (name, value) => {
-      this.latest[name] = structuredClone(value)
+    const publish = (message, sent) => {
+      const name = message.replace(/Patch$/, '')
+      const patch = { queuePatch: patchQueue, decisionsPatch: patchDecisions }[message]
+      this.latest[name] = patch ? patch(this.latest[name], structuredClone(sent)) : structuredClone(sent)
       this.published.push({ name, value: this.latest[name] })
     }
     const onCrash = (error) => this.crashes.push(error)
     const threads = {
-      threadsFor: (owner) => onThisThread(createChecker(owner)),
+      threadsFor: (owner) => onThisThread(createChecker(signerOf(owner))),
       archiveThreads: onThisThread(checkBlock),
     }
     this.engine = new Engine({ transport: this.transport, ...threads, publish, onCrash })
@@ -69,10 +73,10 @@ export class TestConsole {
   }
 
   /** Reviews a draft and decides on what the review showed, as the window does. */
-  async decide(draft, verdict, { reason = '', confirmed = false, ...choice } = {}) {
+  async decide(draft, verdict, { reason = '', confirmed = false, comments, ...choice } = {}) {
     const { basis, older } = await this.review(draft, choice)
     const drafts = [{ id: draft.id, ...choice, basis, older: older.map(({ id }) => id) }]
-    return this.call('decide', { verdict, reason, confirmed, drafts })
+    return this.call('decide', { verdict, reason, comments, confirmed, drafts })
   }
 
   /** Moves the clock on, for the rest of the test, past the time to undo unless told otherwise. */

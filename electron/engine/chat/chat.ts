@@ -10,10 +10,10 @@ import { isUnencryptedRemote, parseRelayUrl } from '../../../shared/protocol/eve
 import { fail, ok, type Result } from '../../../shared/protocol/base/result'
 import { isWriteFailure } from '../../../shared/node/sqlite/database'
 import { nowSeconds } from '../../../shared/protocol/base/time'
-import { changesOnly } from '../changes-only'
+import { changesOnly } from './changes-only'
 import type { EngineContext } from '../context'
 import type { Publish } from '../contract'
-import { Pacer } from '../pacer'
+import { Pacer } from '../../../shared/node/threads/pacer'
 import { Directory } from './directory'
 import { Listening } from './listening'
 import { paced } from './paced-transport'
@@ -48,7 +48,7 @@ export class Chat {
     const { store, transport, signal } = context
     this.#publishIfNew = changesOnly(context.publish)
     const hooks = { onChange: this.#changed, onFailure: this.#failed }
-    const dialling = { identity: store.owner, transport: paced(transport), signal }
+    const dialling = { identity: context.owner, transport: paced(transport), signal }
     const reach = reachWith((url) => this.#listening.connection(url), dialling)
     this.#store = new ChatStore(store.db, store.vault)
     this.#rooms = new Rooms(context, this.#store, new Directory(context, reach, this.#changed))

@@ -74,7 +74,7 @@ export class Receiver {
   #takeWrap(event: NostrEvent): void {
     if (this.store.hasWrap(event.id) || !verifyEvent(event).ok) return
     const { store, roster } = this.context
-    const opened = unwrap(event, store.owner)
+    const opened = unwrap(event, this.context.owner)
     const [peer, ...more] = opened.ok ? othersIn(opened.value, store.owner.pubkey) : []
     const isKept =
       peer !== undefined && more.length === 0 && Boolean(this.store.conversation(peer) ?? roster().get(peer))

@@ -119,7 +119,7 @@ export class Sender {
 
   async #deliver(conversation: Conversation, stored: StoredMessage): Promise<void> {
     const { store, context } = this.rooms
-    const { owner } = context.store
+    const { owner } = context
     const { address } = conversation
     const { message } = stored
     if (address.kind === 'direct') {
@@ -160,7 +160,7 @@ export class Sender {
   /** Tells bots where to answer. A list from another of the owner's clients, or one that may exist unseen, is left alone. */
   async #publishInboxList(conversation: Conversation): Promise<void> {
     const { store, context, directory } = this.rooms
-    const { owner } = context.store
+    const { owner } = context
     const own = context.relayUrls()
     const sources = this.rooms.sourcesOf(conversation)
     const tags = inboxListTags(own)

@@ -1,90 +1,80 @@
-import { addTo, chunks } from '../../../shared/protocol/base/collections'
+import { isDeepStrictEqual } from 'node:util'
+import { addTo } from '../../../shared/protocol/base/collections'
 import { DRAFT_KIND, RESOLUTION_KIND } from '../../../shared/protocol/drafts/envelope'
-import { tagValue } from '../../../shared/protocol/events/event'
-import type { Arrival } from './arrival'
+import { tagValue, type NostrEvent } from '../../../shared/protocol/events/event'
 
-/** A draft's resolutions, and then the draft. They are checked and stored as one. */
-type Exchange = Arrival[]
+const JOB_SIZE = 128
 
-const URGENT_JOB_SIZE = 50
-const EXCHANGES_PER_JOB = 64
-const EARLY_EXCHANGES = 4
-/** A relay that sends resolutions last makes every draft look pending, and opening them all would be wasted. */
-const MOST_CHECKED_AHEAD = 500
-
-const bySender = ({ event: a }: Arrival, { event: b }: Arrival): number =>
-  a.pubkey < b.pubkey ? -1 : a.pubkey > b.pubkey ? 1 : 0
+/** `isUrgent`: the queue may be waiting for it. The others hold drafts, each just behind its resolutions. */
+export type Batch = { events: NostrEvent[]; isUrgent: boolean }
 
 /**
- * The events whose checks have not begun, in jobs that put first what the queue needs. A draft for which a resolution
- * has arrived waits with that resolution: if the resolution then fails its checks, the draft joins the queue. So
- * nothing unchecked is ever stored.
+ * The events of one source that are not stored yet. A draft for which a resolution has arrived is checked together
+ * with it, after all that may be pending. If the resolution then fails its checks, the draft joins the queue.
  */
 export class Backlog {
+  /** How many downloads are running. Meanwhile, a draft and its resolution may still be on their way to each other. */
+  holds = 0
+  addedCount = 0
+  /** Each with its number in the order of arrival. */
+  readonly #unstored = new Map<NostrEvent, number>()
+  readonly #byId = new Map<string, NostrEvent>()
   /** Both by draft id, which a forgery can share with the real draft. */
-  readonly #unanswered = new Map<string, Arrival[]>()
-  readonly #loneAnswers = new Map<string, Arrival[]>()
-  readonly #exchangesBySender = new Map<string, Exchange[]>()
-  #others: Arrival[] = []
-  #aheadCount = 0
-  #urgentJobs: Arrival[][] = []
-  #historyJobs: Arrival[][] = []
+  readonly #loneDrafts = new Map<string, NostrEvent[]>()
+  readonly #loneAnswers = new Map<string, NostrEvent[]>()
+  #urgent: NostrEvent[] = []
+  readonly #answered: NostrEvent[][] = [[]]
 
-  get hasUrgent(): boolean {
-    return this.#urgentJobs.length > 0
+  get size(): number {
+    return this.#unstored.size
   }
 
-  get hasPlanned(): boolean {
-    return this.hasUrgent || this.#historyJobs.length > 0
+  /** So many of the first events to arrive are all stored. */
+  get storedCount(): number {
+    return this.#unstored.values().next().value ?? this.addedCount
   }
 
-  /** Relays send the newest first, so a draft that comes before any resolution of it is probably pending. */
-  get hasLikelyPending(): boolean {
-    return this.#unanswered.size > 0 && this.#aheadCount < MOST_CHECKED_AHEAD
+  /** False for a repeat. An id alone proves nothing yet: a forgery that bears it must not stand in for the real event. */
+  add(event: NostrEvent): boolean {
+    const twin = this.#byId.get(event.id)
+    if (twin && isDeepStrictEqual(twin, event)) return false
+    this.#byId.set(event.id, event)
+    this.#unstored.set(event, this.addedCount++)
+    if (event.kind === DRAFT_KIND) this.#pair(event.id, this.#loneDrafts, event)
+    else if (event.kind === RESOLUTION_KIND) this.#pair(tagValue(event, 'e') ?? '', this.#loneAnswers, event)
+    else this.#urgent.push(event)
+    return true
   }
 
-  add(arrival: Arrival): void {
-    const { event } = arrival
-    const isDraft = event.kind === DRAFT_KIND
-    if (!isDraft && event.kind !== RESOLUTION_KIND) return void this.#others.push(arrival)
-    const id = isDraft ? event.id : (tagValue(event, 'e') ?? '')
-    addTo(isDraft ? this.#unanswered : this.#loneAnswers, id, arrival)
-    const [drafts, answers] = [this.#unanswered.get(id), this.#loneAnswers.get(id)]
-    if (!drafts?.[0] || !answers) return
-    this.#unanswered.delete(id)
-    this.#loneAnswers.delete(id)
-    addTo(this.#exchangesBySender, drafts[0].event.pubkey, answers.concat(drafts))
-  }
-
-  /** A job to begin while a download is still running. It takes only drafts that their relay vouches for. */
-  takeLikelyPending(): Arrival[] {
-    const job: Arrival[] = []
-    for (const [id, drafts] of this.#unanswered) {
-      if (job.length >= URGENT_JOB_SIZE || this.#aheadCount++ >= MOST_CHECKED_AHEAD) break
-      if (drafts.every(({ sources }) => sources[0]?.vouches) && this.#unanswered.delete(id)) job.push(...drafts)
+  /** Stops waiting for the other half of each pair. Drafts go last, so that what closes them is stored first. */
+  giveUpPairing(): void {
+    for (const lone of [this.#loneAnswers, this.#loneDrafts]) {
+      if (lone.size > 0) this.#urgent = this.#urgent.concat([...lone.values()].flat())
+      lone.clear()
     }
-    return job
+    if (this.#answered.at(-1)?.length) this.#answered.push([])
   }
 
-  /** Puts all that has come into jobs. `isWanted` sees drafts as they came, so a stranger's newest are the ones kept. */
-  plan(isWanted: (draft: Arrival) => boolean): void {
-    // With each sender's drafts side by side, few keys get derived twice.
-    const unanswered = [...this.#unanswered.values()].flat().filter(isWanted).sort(bySender)
-    const urgent = [...this.#others, ...[...this.#loneAnswers.values()].flat(), ...unanswered]
-    // A few of each sender's newest come first, which gives its key, and most likely its current prompt.
-    const senders = [...this.#exchangesBySender.values()]
-    const history = [
-      ...senders.flatMap((each) => each.slice(0, EARLY_EXCHANGES)),
-      ...senders.flatMap((each) => each.slice(EARLY_EXCHANGES)),
-    ]
-    this.#urgentJobs = this.#urgentJobs.concat(chunks(urgent, URGENT_JOB_SIZE))
-    this.#historyJobs = this.#historyJobs.concat(chunks(history, EXCHANGES_PER_JOB).map((job) => job.flat()))
-    for (const waiting of [this.#unanswered, this.#loneAnswers, this.#exchangesBySender]) waiting.clear()
-    this.#others = []
-    this.#aheadCount = 0
+  take(): Batch | undefined {
+    if (this.holds === 0) this.giveUpPairing()
+    if (this.#urgent.length > 0) return { events: this.#urgent.splice(0, JOB_SIZE), isUrgent: true }
+    // The last one is still being filled.
+    const events = this.#answered.length > 1 ? this.#answered.shift() : undefined
+    return events && { events, isUrgent: false }
   }
 
-  takePlanned(): Arrival[] {
-    return this.#urgentJobs.shift() ?? this.#historyJobs.shift() ?? []
+  remove(event: NostrEvent): void {
+    this.#unstored.delete(event)
+    if (this.#byId.get(event.id) === event) this.#byId.delete(event.id)
+  }
+
+  #pair(draftId: string, lone: Map<string, NostrEvent[]>, event: NostrEvent): void {
+    addTo(lone, draftId, event)
+    const [drafts, answers] = [this.#loneDrafts.get(draftId), this.#loneAnswers.get(draftId)]
+    if (!drafts || !answers) return
+    this.#loneDrafts.delete(draftId)
+    this.#loneAnswers.delete(draftId)
+    const filled = (this.#answered.pop() ?? []).concat(answers, drafts)
+    this.#answered.push(...(filled.length < JOB_SIZE ? [filled] : [filled, []]))
   }
 }

@@ -1,28 +1,40 @@
-import { remembered } from '../../../shared/protocol/base/collections'
+import type { JobRunner } from '../../../shared/node/threads/worker-pool'
+import { messageOf, type Result } from '../../../shared/protocol/base/result'
+import { purposeOf } from '../../../shared/protocol/control/app-data'
+import { openNote, type Note } from '../../../shared/protocol/control/notes'
+import { parseReport, type AgentReport } from '../../../shared/protocol/control/report'
 import { isAttestedBy } from '../../../shared/protocol/drafts/attestation'
 import { DRAFT_KIND, DRAFT_KINDS, readEnvelope } from '../../../shared/protocol/drafts/envelope'
-import { conversationKey, openDraft, openResolution } from '../../../shared/protocol/drafts/sealing'
-import { isHex64, PROFILE_KIND, tagValue, type NostrEvent } from '../../../shared/protocol/events/event'
-import { isPublicKey, sha256Hex, verifyEvent, type Identity } from '../../../shared/protocol/events/signatures'
-import type { JobRunner } from '../../../shared/node/threads/worker-pool'
-import type { OpenedDraft, ResolutionFacts } from '../store/drafts'
-import type { Arrival } from './arrival'
+import { parseDraftPayload, parseResolutionPayload } from '../../../shared/protocol/drafts/payloads'
+import { openJson } from '../../../shared/protocol/drafts/sealing'
+import type { NostrEvent } from '../../../shared/protocol/events/event'
+import { isPublicKey, verifyEvent } from '../../../shared/protocol/events/signatures'
+import type { Signer } from '../../../shared/protocol/events/signer'
+import { factsOf, requestKeyOf, type OpenedDraft, type ResolutionFacts } from '../store/drafts'
+import type { FailedStep } from '../store/rejections'
 
 export type CheckJob = {
   /** A resolution comes before its draft. */
   events: NostrEvent[]
-  /** The ids of events from strangers, which are wanted only if they carry the owner's attestation. */
-  onlyIfAttested: string[]
+  /** The ids of strangers' events, which are wanted only if the owner attested the sender or answered the draft. */
+  mustBeBacked: string[]
+  /** Senders that are known to be attested, whose `auth` tags need no second check. */
+  attested: string[]
   /** Conversation keys that are already known, in hex. */
   keys: Record<string, string>
+  isSignatureChecked?: boolean
 }
 
+type Rejected = { is: 'rejected'; step: FailedStep; cause: string }
+
 export type Checked =
-  | { is: 'rejected'; cause: string }
+  | Rejected
   | { is: 'left-out' }
   /** `opened` is null for a draft that its job resolves: that one is decrypted when it is first needed. */
   | { is: 'draft'; opened: OpenedDraft | null; isAttested: boolean }
   | ({ is: 'resolution' } & ResolutionFacts)
+  | { is: 'note'; note: Note }
+  | { is: 'report'; report: AgentReport; isAttested: boolean }
   | { is: 'signed'; isAttested: boolean }
 
 /** `keys` are the conversation keys that the job was given or derived. */
@@ -30,68 +42,72 @@ export type CheckAnswer = { results: Checked[]; keys: Record<string, string> }
 
 export type CheckThreads = JobRunner<CheckJob, CheckAnswer>
 
-export function checkJobFor(arrivals: Arrival[], keyOf: (agent: string) => string | undefined): CheckJob {
-  const events = arrivals.map(({ event }) => event)
-  const keys: CheckJob['keys'] = {}
-  for (const agent of new Set(events.map((event) => tagValue(event, 'agent') ?? ''))) {
-    const key = isHex64(agent) && keyOf(agent)
-    if (key) keys[agent] = key
-  }
-  const onlyIfAttested = arrivals.filter((arrival) => arrival.onlyIfAttested).map(({ event }) => event.id)
-  return { events, onlyIfAttested, keys }
-}
+const rejected = (step: FailedStep, cause: string): Rejected => ({ is: 'rejected', step, cause })
 
-/** The `requestId` is the agent's own text, so the database holds only its hash. */
-const requestKeyOf = (agent: string, requestId: string): string => sha256Hex(agent + requestId).slice(0, 20)
-
-const rejected = (cause: string): Checked => ({ is: 'rejected', cause })
+export const unreadable = (error: unknown): Rejected =>
+  rejected('content', `the event could not be processed (${messageOf(error).slice(0, 200)})`)
 
 /** The door that every event comes through: signature, envelope, decryption, payload. It touches no disk. */
-export function createChecker(owner: Identity): (job: CheckJob) => CheckAnswer {
-  const derived = new Map<string, string>()
-
-  return ({ events, onlyIfAttested, keys }) => {
+export function createChecker(owner: Pick<Signer, 'pubkey' | 'keyWith'>): (job: CheckJob) => CheckAnswer {
+  return ({ events, mustBeBacked, attested, keys, isSignatureChecked }) => {
     const answered = new Set<string>()
-    const keyFor = (agent: string): Uint8Array => {
-      const derive = (): string => Buffer.from(conversationKey(owner, agent)).toString('hex')
-      return Buffer.from((keys[agent] ??= remembered(derived, agent, derive)), 'hex')
+
+    function open<T>(
+      { content }: NostrEvent,
+      agent: string,
+      parse: (json: unknown) => Result<T>,
+      describe: (payload: T) => Checked,
+    ): Checked {
+      keys[agent] ??= Buffer.from(owner.keyWith(agent)).toString('hex')
+      const json = openJson(content, Buffer.from(keys[agent], 'hex'))
+      if (!json.ok) return rejected('encryption', json.error)
+      const payload = parse(json.value)
+      return payload.ok ? describe(payload.value) : rejected('content', payload.error)
+    }
+
+    function checkDraftOrResolution(event: NostrEvent, isAttested: boolean): Checked {
+      const envelope = readEnvelope(event)
+      if (!envelope.ok) return rejected('address', envelope.error)
+      const { agent, draftId } = envelope.value
+      if (envelope.value.owner !== owner.pubkey) return rejected('address', 'the event is addressed to another owner')
+      if (!keys[agent] && !isPublicKey(agent)) return rejected('address', 'the `agent` tag is not a public key')
+
+      if (event.kind !== DRAFT_KIND)
+        return open(event, agent, parseResolutionPayload, (payload) => {
+          answered.add(agent + draftId)
+          return { is: 'resolution', ...factsOf(agent, draftId, payload) }
+        })
+      if (answered.has(agent + draftId)) return { is: 'draft', opened: null, isAttested }
+      return open(event, agent, parseDraftPayload, (payload) => ({
+        is: 'draft',
+        opened: { payload, requestKey: requestKeyOf(agent, payload.requestId) },
+        isAttested,
+      }))
     }
 
     function check(event: NostrEvent): Checked {
-      const isAttested = (event.kind === DRAFT_KIND || event.kind === PROFILE_KIND) && isAttestedBy(event, owner.pubkey)
-      if (!isAttested && onlyIfAttested.includes(event.id)) return { is: 'left-out' }
-      const signed = verifyEvent(event)
-      if (!signed.ok) return rejected(signed.error)
-      if (!DRAFT_KINDS.includes(event.kind)) return { is: 'signed', isAttested }
+      const { id, kind, pubkey } = event
+      const isAttested = !(kind === DRAFT_KIND && attested.includes(pubkey)) && isAttestedBy(event, owner.pubkey)
+      if (mustBeBacked.includes(id) && !isAttested && !answered.has(pubkey + id)) return { is: 'left-out' }
+      const signed = isSignatureChecked ? undefined : verifyEvent(event)
+      if (signed && !signed.ok) return rejected('signature', signed.error)
 
-      const envelope = readEnvelope(event)
-      if (!envelope.ok) return rejected(envelope.error)
-      const { agent, draftId } = envelope.value
-      if (envelope.value.owner !== owner.pubkey) return rejected('the event is addressed to another owner')
-
-      if (!keys[agent] && !isPublicKey(agent)) return rejected('the `agent` tag is not a public key')
-
-      if (event.kind === DRAFT_KIND) {
-        if (answered.has(agent + draftId)) return { is: 'draft', opened: null, isAttested }
-        const draft = openDraft(event.content, keyFor(agent))
-        if (!draft.ok) return rejected(draft.error)
-        const opened = { payload: draft.value, requestKey: requestKeyOf(agent, draft.value.requestId) }
-        return { is: 'draft', opened, isAttested }
-      }
-      const resolution = openResolution(event.content, keyFor(agent))
-      if (!resolution.ok) return rejected(resolution.error)
-      const { requestId, status, agentPubkey = null } = resolution.value
-      answered.add(agent + draftId)
-      return {
-        is: 'resolution',
-        agent,
-        draft_id: draftId,
-        request_key: requestKeyOf(agent, requestId),
-        status,
-        subject: agentPubkey,
-      }
+      if (DRAFT_KINDS.includes(kind)) return checkDraftOrResolution(event, isAttested)
+      const purpose = purposeOf(event)
+      if (!purpose) return { is: 'signed', isAttested }
+      if (purpose === 'report')
+        return open(event, pubkey, parseReport, (report) => ({ is: 'report', report, isAttested }))
+      const note = openNote(event, owner)
+      return note.ok ? { is: 'note', note: note.value } : rejected('content', note.error)
     }
 
-    return { results: events.map(check), keys }
+    const results = events.map((event) => {
+      try {
+        return check(event)
+      } catch (error) {
+        return unreadable(error)
+      }
+    })
+    return { results, keys }
   }
 }

@@ -1,133 +1,141 @@
-import { DRAFT_KIND, DRAFT_KINDS } from '../../../shared/protocol/drafts/envelope'
 import { isRecord } from '../../../shared/protocol/base/json'
-import type { EventListener, RelayConnection } from '../../../shared/node/relay/connection'
-import { DELETION_KIND, PUBLISH_WINDOW_SECONDS, type Filter } from '../../../shared/protocol/events/event'
-import { pageToEnd } from '../../../shared/node/relay/paging'
-import { RelayError } from '../../../shared/node/relay/relay-error'
-import { RECORD_KINDS } from '../../../shared/review/agents/buzz-records'
-import { isWriteFailure } from '../../../shared/node/sqlite/database'
 import { nowSeconds } from '../../../shared/protocol/base/time'
-import type { RelayProgress } from '../store/relays'
+import { APP_DATA_KIND } from '../../../shared/protocol/control/app-data'
+import { reportSlot } from '../../../shared/protocol/control/report'
+import { DRAFT_KINDS } from '../../../shared/protocol/drafts/envelope'
+import { DELETION_KIND, PUBLISH_WINDOW_SECONDS, type Filter } from '../../../shared/protocol/events/event'
+import { RECORD_KINDS } from '../../../shared/review/agents/buzz-records'
+import type { Holding } from '../store/relays'
 import type { Store } from '../store/store'
-import type { Source } from './arrival'
-import type { Intake } from './intake'
-import type { Strangers } from './strangers'
+import { unlessRefused, writeIfPossible, type Reader } from './reader'
 
-export type SyncParts = { store: Store; intake: Intake; strangers: Strangers }
+/** Both bounds are included, and a missing one is open. */
+type Range = Pick<Filter, 'since' | 'until'>
 
 /** Covers a relay that gave no Date header, whose clock can be a minute off and still sign us in. */
 const CLOCK_MARGIN_SECONDS = 120
+/** Narrowing a range down further would cost more requests than the events that it spares. */
+const MOST_READ_PER_DIFFERENCE = 32
 
-/** A relay that does not carry some kind refuses to be asked for it, and then has none. */
-export async function unlessRefused<T>(request: Promise<T>): Promise<T | undefined> {
-  try {
-    return await request
-  } catch (error) {
-    if (error instanceof RelayError && error.fault === 'refused') return undefined
-    throw error
-  }
-}
-
-/** No relay advertises NIP-AD, but one that enforces it refuses to list drafts without the reader's own `#p`. */
-export async function enforcesDrafts(connection: RelayConnection): Promise<boolean> {
-  try {
-    await connection.query([{ kinds: [DRAFT_KIND], limit: 0 }], () => {})
-    return false
-  } catch (error) {
-    if (error instanceof RelayError && error.fault === 'refused') return /^restricted:.*(p-gated|#p)/.test(error.reply)
-    throw error
-  }
-}
-
-/** Reads the owner's drafts, resolutions and Buzz records over one connection. */
+/** Reads the owner's drafts, resolutions, notes and Buzz records from one relay, and holds them against its count. */
 export class Download {
   /** Seconds that hold more events than this relay can be made to send. */
   crowdedSeconds: number[] = []
+  /** How many more events the relay counts than it will send. */
+  missingCount = 0
   readonly #drafts: Filter
-  readonly #records: Filter
-  readonly #url: string
+  readonly #ownEvents: Filter
 
   constructor(
-    readonly connection: RelayConnection,
-    readonly source: Source,
-    readonly parts: SyncParts,
+    readonly reader: Reader,
+    readonly store: Store,
+    readonly owner: string,
   ) {
-    const owner = parts.store.owner.pubkey
-    this.#url = connection.options.url
     this.#drafts = { kinds: DRAFT_KINDS, '#p': [owner] }
-    this.#records = { kinds: [...RECORD_KINDS, DELETION_KIND], authors: [owner] }
+    this.#ownEvents = { kinds: [...RECORD_KINDS, DELETION_KIND, APP_DATA_KIND], authors: [owner] }
   }
 
-  readonly take: EventListener = (raw) => this.parts.intake.add(raw, this.source)
-
-  /** Without `since`, because a draft can be dated a quarter of an hour before the relay accepts it. */
+  /** The owner's notes come before any draft, so that a revoked key's drafts are never stored as pending. */
   async listen(): Promise<void> {
+    const { connection, take, intake, source } = this.reader
+    // The relay may have lost notes while it was out of reach. Those that it still holds are about to be read.
+    writeIfPossible(this.store, () => this.store.notes.forgetHolder(this.reader.url))
+    await unlessRefused(connection.subscribe([{ ...this.#ownEvents, limit: 0 }], take))
+    await this.readOwnEvents()
+    const reports = { kinds: [APP_DATA_KIND], '#p': [this.owner], '#d': [reportSlot(this.owner)] }
+    await connection.info
+    // The newest stored draft comes with the subscription, and its resolution only with the download that follows.
+    const release = intake.hold(source)
     await Promise.all([
-      this.connection.subscribe([{ ...this.#drafts, limit: 0 }], this.take),
-      unlessRefused(this.connection.subscribe([{ ...this.#records, limit: 0 }], this.take)),
-    ])
+      // Without `since`, because a draft can be dated a quarter of an hour before the relay accepts it.
+      connection.subscribe([{ ...this.#drafts, limit: 0 }], take),
+      // One page, since strangers can write any number. The reports of known agents are also looked up by author.
+      unlessRefused(connection.subscribe([{ ...reports, limit: 1000 }], take)),
+    ]).finally(release)
   }
 
-  async page(filter: Filter, listener = this.take): Promise<void> {
-    const betweenPages = (): Promise<void> => this.parts.intake.room(this.connection.signal)
-    const { crowdedSeconds } = await pageToEnd(this.connection, filter, listener, { betweenPages })
-    if (filter.kinds?.includes(DRAFT_KIND)) this.crowdedSeconds.push(...crowdedSeconds)
+  async readOwnEvents(): Promise<void> {
+    await unlessRefused(this.reader.page(this.#ownEvents))
   }
 
-  /** Fetches what came since the last completed sync. Says whether the older history is known to be complete too. */
-  async catchUp(): Promise<boolean> {
-    const { synced_at, uncounted } = this.parts.store.relays.progress(this.#url)
-    if (synced_at === null) return this.readWhole()
+  /**
+   * Reads what came since the last completed sync, and all else that the relay's count shows to be missing. Says whether
+   * `reconcile` is still to do: because the relay has dropped events, or because it cannot count.
+   */
+  async catchUp(): Promise<'done' | 'dropped' | 'uncounted'> {
+    const { url, connection } = this.reader
+    const syncedAt = this.store.relays.syncedAt(url)
     const startedAt = nowSeconds()
-    const { skew } = await this.connection.info
-    const since = Math.max(0, Math.min(synced_at, startedAt + skew) - PUBLISH_WINDOW_SECONDS - CLOCK_MARGIN_SECONDS)
-    await this.#read({ ...this.#drafts, since }, this.take)
-    const count = await this.connection.count(this.#drafts)
-    await this.parts.intake.idle(this.connection.signal)
-    if (count !== null && uncounted !== null && count !== this.#sightings + uncounted) return this.readWhole()
-    if (this.crowdedSeconds.length === 0) this.#save({ synced_at: startedAt + skew })
-    return count !== null && uncounted !== null
+    this.crowdedSeconds = []
+    this.missingCount = 0
+    let since: number | undefined
+    if (syncedAt !== null) {
+      const resumeAt = Math.min(syncedAt, startedAt + (await connection.info).skew)
+      since = Math.max(0, resumeAt - PUBLISH_WINDOW_SECONDS - CLOCK_MARGIN_SECONDS)
+    }
+    this.crowdedSeconds = await this.reader.page({ ...this.#drafts, since })
+    const count = await this.#count({})
+    const surplus = (count ?? 0) - this.store.relays.holdingCount(url)
+    if (count !== null && surplus > 0) await this.#narrow({}, count, this.#holdings({}))
+
+    const { skew, outranksRecords } = await connection.info
+    writeIfPossible(this.store, () => {
+      this.store.relays.setSyncedAt(url, this.crowdedSeconds.length > 0 ? null : startedAt + skew)
+      if (outranksRecords !== undefined) this.store.records.setOutranked(url, outranksRecords)
+    })
+    if (count === null) return syncedAt === null ? 'done' : 'uncounted'
+    return surplus < 0 ? 'dropped' : 'done'
   }
 
-  /** Buzz ends a replay that its database failed with a normal EOSE, so the result is held against a COUNT. */
-  async readWhole(): Promise<true> {
-    const startedAt = nowSeconds()
-    const refusalsBefore = this.parts.strangers.refusals
+  /** Makes what the relay is known to hold agree with what it does hold, over the whole history. */
+  async reconcile(): Promise<void> {
+    await this.#narrow({}, await this.#count({}), this.#holdings({}))
+  }
+
+  /** Halves a range until the part whose count differs is small, and reads only that part. */
+  async #narrow(range: Range, count: number | null, known: Holding[]): Promise<void> {
+    if (count === known.length) return
+    const middle = known[known.length >> 1]?.created_at ?? 0
+    const older = known.filter(({ created_at }) => created_at < middle)
+    const newer = known.filter(({ created_at }) => created_at > middle)
+    if (count === null || known.length <= MOST_READ_PER_DIFFERENCE * Math.abs(count - known.length))
+      return this.#readAgain(range, known)
+    if (older.length + newer.length === 0) return this.#readAgain(range, known)
+
+    const until = older.length > 0 ? middle - 1 : middle
+    const split = older.length > 0 ? older.length : known.length - newer.length
+    const olderCount = await this.#count({ ...range, until })
+    if (olderCount === null) return this.#readAgain(range, known)
+    await this.#narrow({ ...range, since: until + 1 }, count - olderCount, known.slice(split))
+    await this.#narrow({ ...range, until }, olderCount, known.slice(0, split))
+  }
+
+  /** Buzz ends a replay that its database failed with a normal EOSE, so an event counts as gone only if COUNT agrees. */
+  async #readAgain(range: Range, known: Holding[]): Promise<void> {
+    const { reader, store } = this
     const seen = new Set<unknown>()
-    const listener: EventListener = (raw) => {
+    const crowded = await reader.page({ ...this.#drafts, ...range }, (raw) => {
       seen.add(isRecord(raw) ? raw.id : raw)
-      this.take(raw)
-    }
-    let count: number | null = null
-    for (let tries = 0; tries < 2 && (tries === 0 || seen.size < (count ?? 0)); tries++) {
-      this.crowdedSeconds = []
-      await this.#read(this.#drafts, listener)
-      count = await this.connection.count(this.#drafts)
-    }
-    const { skew } = await this.connection.info
-    await this.parts.intake.idle(this.connection.signal)
-    const keptAll = count !== null && seen.size >= count && this.parts.strangers.refusals === refusalsBefore
-    const uncounted = keptAll && count !== null ? count - this.#sightings : null
-    this.#save({ synced_at: this.crowdedSeconds.length > 0 ? null : startedAt + skew, uncounted })
-    return true
+      reader.take(raw)
+    })
+    this.crowdedSeconds.push(...crowded)
+    const count = await this.#count(range)
+    const gone = known.filter(({ id }) => !seen.has(id))
+    // An event that arrived live, between the last page and the count, is held without having been seen.
+    const heldCount = count !== null && seen.size < count ? this.#holdings(range).length : seen.size + gone.length
+    if (count === null ? crowded.length === 0 : heldCount - gone.length >= count)
+      writeIfPossible(store, () => gone.forEach((holding) => store.relays.forget(reader.url, holding)))
+    else this.missingCount += Math.max(0, (count ?? 0) - Math.max(heldCount, seen.size))
   }
 
-  get #sightings(): number {
-    return this.parts.store.relays.sightingCount(this.#url)
+  /** Resolves once all that came before the count is stored, so that the two can be compared. */
+  async #count(range: Range): Promise<number | null> {
+    const count = await this.reader.connection.count({ ...this.#drafts, ...range })
+    await this.reader.settled()
+    return count
   }
 
-  async #read(drafts: Filter, listener: EventListener): Promise<void> {
-    const release = this.parts.intake.hold()
-    await Promise.all([this.page(drafts, listener), unlessRefused(this.page(this.#records))]).finally(release)
-  }
-
-  #save(progress: Partial<RelayProgress>): void {
-    const { store } = this.parts
-    try {
-      store.writeReplaceable(() => store.relays.saveProgress(this.#url, progress))
-    } catch (error) {
-      // An older cursor only means a longer download next time.
-      if (!isWriteFailure(error)) throw error
-    }
+  #holdings({ since = 0, until = Number.MAX_SAFE_INTEGER }: Range): Holding[] {
+    return this.store.relays.holdings(this.reader.url, since, until)
   }
 }

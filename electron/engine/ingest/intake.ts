@@ -1,56 +1,70 @@
 import { isDeepStrictEqual } from 'node:util'
-import { isRecord } from '../../../shared/protocol/base/json'
-import { isHex64, parseEvent } from '../../../shared/protocol/events/event'
-import { eventId } from '../../../shared/protocol/events/signatures'
 import { isWriteFailure, RETRY_WRITE_MS } from '../../../shared/node/sqlite/database'
+import { remembered } from '../../../shared/protocol/base/collections'
+import { isRecord } from '../../../shared/protocol/base/json'
 import { nowSeconds } from '../../../shared/protocol/base/time'
+import { isHex64, parseEvent, tagValue, type NostrEvent } from '../../../shared/protocol/events/event'
+import type { Signer } from '../../../shared/protocol/events/signer'
+import { isDamaged } from '../store/damage'
 import { MOST_REJECTIONS_KEPT, type Rejection } from '../store/rejections'
 import type { Store } from '../store/store'
-import type { Arrival, Source } from './arrival'
-import { Backlog } from './backlog'
-import { checkJobFor, createChecker, type CheckAnswer, type CheckJob, type CheckThreads } from './check'
-import type { Filing } from './filing'
-import { Latch } from './latch'
+import { admit, type Admission } from './admission'
+import { Backlog, type Batch } from './backlog'
+import { createChecker, unreadable, type CheckAnswer, type CheckJob, type CheckThreads } from './check'
+import { Filing, type Outcome } from './filing'
+import type { Incoming, Source } from './source'
+import type { Strangers } from './strangers'
+import { Waiters } from './waiters'
 
-/** `urgent` is whatever the queue may be waiting for. */
-export type Stored = 'nothing' | 'history' | 'urgent'
+type IntakeSetup = {
+  store: Store
+  signer: Signer
+  strangers: Strangers
+  threads: CheckThreads
+  signal: AbortSignal
+  /** Events arrived, or were stored. */
+  onProgress(): void
+  onFailure(error: unknown): void
+}
 
-/** An `ahead` job is urgent too, but was begun during a download, and is stored only after it. */
-type Job = { known: Arrival[]; fresh: Arrival[]; turn: 'ahead' | 'urgent' | 'history'; answer?: CheckAnswer }
+/** `twin` is the same event from another source, whose checks are under way and count for both. */
+type Item = Incoming & { admission: Admission; outcome?: Outcome; twin?: Item }
+/** `keys` is there once the checks are done. */
+type Job = { items: Item[]; isUrgent: boolean; keys?: CheckAnswer['keys'] }
 
-/** So few are checked sooner on this thread than another could start. */
-const MOST_CHECKED_HERE = 16
+/** Up to this many events are checked inline: starting a worker would take longer. */
+const MOST_CHECKED_INLINE = 16
+/** Each transaction rewrites index pages all over the file, so history is stored in large ones. */
 const EVENTS_PER_COMMIT = 2000
-const EVENTS_PER_REPORT = 1000
-const MOST_EVENTS_WAITING = 40_000
+const MOST_WAITING_PER_SOURCE = 40_000
+/** However long a download takes, a draft waits no longer than this for its resolution. */
 const LONGEST_HOLD_MS = 2000
 const KEEP_THREADS_MS = 1000
-const KEEP_WARM_MS = 30_000
 
-/** Takes events from any source, has them checked, and stores them in the order in which their checks began. */
+const sizeOf = (jobs: Job[]): number => jobs.reduce((sum, { items }) => sum + items.length, 0)
+
+/** Takes events from any source, has them checked, and stores them. Sources take turns, so none holds up another. */
 export class Intake {
   /** Since the intake was last idle. */
   progress = { received: 0, checked: 0 }
   /** Checked events cannot be written. They are kept, and tried again. */
   isDiskFailing = false
-  readonly #checkHere: (job: CheckJob) => CheckAnswer
-  readonly #backlog = new Backlog()
-  readonly #latch = new Latch()
-  readonly #staged = new Map<string, Arrival>()
+  readonly #filing: Filing
+  readonly #checkInline: (job: CheckJob) => CheckAnswer
+  /** In the order of their turns. */
+  readonly #backlogs = new Map<Source, Backlog>()
+  readonly #waiters = new Waiters()
+  /** Stored in this order, so that a draft is never stored before a resolution or a note that came with it. */
+  readonly #jobs: Job[] = []
+  readonly #beingChecked = new Map<string, Item>()
   #malformed: Rejection[] = []
-  #underWay: Job[] = []
-  #holds = 0
   #step?: ReturnType<typeof setTimeout>
   #rest?: ReturnType<typeof setTimeout>
 
-  constructor(
-    readonly store: Store,
-    readonly filing: Filing,
-    readonly threads: CheckThreads,
-    readonly signal: AbortSignal,
-    readonly hooks: { onProgress(stored: Stored): void; onFailure(error: unknown): void },
-  ) {
-    this.#checkHere = createChecker(store.owner)
+  constructor(readonly setup: IntakeSetup) {
+    const { store, strangers, signer, signal, threads } = setup
+    this.#filing = new Filing(store, strangers, signer.pubkey)
+    this.#checkInline = createChecker(signer)
     signal.addEventListener('abort', () => {
       clearTimeout(this.#step)
       clearTimeout(this.#rest)
@@ -59,77 +73,79 @@ export class Intake {
   }
 
   get isIdle(): boolean {
-    return this.#waitingCount === 0 && this.#malformed.length === 0
+    return this.progress.received === this.progress.checked && this.#malformed.length === 0
   }
 
-  get #waitingCount(): number {
-    return this.progress.received - this.progress.checked
+  /** The sources whose events are not all stored yet. */
+  get busySources(): Source[] {
+    return [...this.#backlogs].flatMap(([source, { size }]) => (size > 0 ? [source] : []))
   }
 
-  get #checkingCount(): number {
-    return this.#underWay.filter(({ answer }) => !answer).length
+  /** Even a source that cannot wait for `room` must stop now. */
+  isOverrun(source: Source): boolean {
+    return (this.#backlogs.get(source)?.size ?? 0) > 3 * MOST_WAITING_PER_SOURCE
   }
 
-  /** Resolves when everything added so far is stored or rejected. */
-  idle(signal = this.signal): Promise<void> {
-    return this.#latch.until(() => this.isIdle, signal)
+  /** Resolves when everything that this source has added so far is stored or rejected. */
+  stored(source: Source, signal = this.setup.signal): Promise<void> {
+    const backlog = this.#backlogs.get(source)
+    const mark = backlog?.addedCount ?? 0
+    return this.#waiters.until(() => (backlog?.storedCount ?? 0) >= mark, signal)
   }
 
   /** A source that can wait calls this between batches, which bounds memory. */
-  room(signal = this.signal): Promise<void> {
-    return this.#latch.until(() => this.#waitingCount < MOST_EVENTS_WAITING, signal)
+  room(source: Source, signal = this.setup.signal): Promise<void> {
+    return this.#waiters.until(() => (this.#backlogs.get(source)?.size ?? 0) < MOST_WAITING_PER_SOURCE, signal)
   }
 
-  /** Puts checks off while a download runs, so that drafts meet their resolutions first. Gives the way to end that. */
-  hold(): () => void {
-    let isHeld = true
-    const release = (): void => {
-      clearTimeout(timer)
-      if (isHeld) this.#holds--
-      isHeld = false
+  /** Has drafts wait for their resolutions while a download runs. Gives the function to call, once, at its end. */
+  hold(source: Source): () => void {
+    const backlog = this.#backlogOf(source)
+    backlog.holds++
+    const timer = setInterval(() => {
+      backlog.giveUpPairing()
+      this.#soon()
+    }, LONGEST_HOLD_MS)
+    return () => {
+      clearInterval(timer)
+      backlog.holds--
       this.#soon()
     }
-    const timer = setTimeout(release, LONGEST_HOLD_MS)
-    this.#holds++
-    return release
   }
 
   /** Starts the threads for a download that is likely to come. */
   warmUp(): void {
+    const { threads } = this.setup
     // A thread that fails here fails its first real job too, and that is reported.
-    for (let job = 0; job < this.threads.capacity; job++)
-      this.threads.run({ events: [], onlyIfAttested: [], keys: {} }).catch(() => {})
-    this.#restAfter(KEEP_WARM_MS)
+    for (let job = 0; job < threads.capacity; job++)
+      threads.run({ events: [], mustBeBacked: [], attested: [], keys: {} }).catch(() => {})
   }
 
   add(raw: unknown, source: Source): void {
-    const parsed = parseEvent(raw)
-    if (!parsed.ok) return this.#addMalformed(raw, source, parsed.error)
-    const event = parsed.value
-    const twin = this.#staged.get(event.id)
-    // An id alone proves nothing yet: a forgery that bears it must not stand in for the real event.
-    if (twin && isDeepStrictEqual(twin.event, event)) {
-      if (!twin.sources.includes(source)) twin.sources.push(source)
-      return
+    const event = parseEvent(raw)
+    if (!event.ok) this.#addMalformed(raw, source, event.error)
+    else if (this.#backlogOf(source).add(event.value)) {
+      const wasIdle = this.isIdle
+      if (wasIdle) this.progress = { received: 0, checked: 0 }
+      this.progress.received++
+      if (wasIdle) this.setup.onProgress()
     }
-    const arrival = { event, sources: [source] }
-    if (!twin) this.#staged.set(event.id, arrival)
-    this.#backlog.add(arrival)
-    if (this.isIdle) this.progress = { received: 0, checked: 0 }
-    if (++this.progress.received % EVENTS_PER_REPORT === 1) this.hooks.onProgress('nothing')
-    if (this.#holds === 0 || this.#backlog.hasLikelyPending) this.#soon()
+    this.#soon()
+  }
+
+  #backlogOf(source: Source): Backlog {
+    return remembered(this.#backlogs, source, () => new Backlog())
   }
 
   #addMalformed(raw: unknown, { url }: Source, cause: string): void {
     const { id, kind } = isRecord(raw) ? raw : {}
     const known = { id: isHex64(id) ? id : '', kind: Number.isSafeInteger(kind) ? (kind as number) : null }
     if (this.#malformed.length < MOST_REJECTIONS_KEPT)
-      this.#malformed.push({ ...known, sender: null, created_at: nowSeconds(), relay: url, cause })
-    this.#soon()
+      this.#malformed.push({ ...known, sender: null, created_at: nowSeconds(), relay: url, cause, step: 'signature' })
   }
 
   #soon(ms = 0): void {
-    if (this.signal.aborted) return
+    if (this.setup.signal.aborted) return
     this.#step ??= setTimeout(() => {
       this.#step = undefined
       this.#advance()
@@ -137,114 +153,134 @@ export class Intake {
   }
 
   #advance(): void {
-    if (this.signal.aborted) return
+    const { signal, onProgress, onFailure } = this.setup
+    if (signal.aborted) return
     try {
-      const before = this.progress.checked
-      if (this.#holds === 0) this.#backlog.plan((draft) => this.#keepIfWanted(draft))
       this.#dispatch()
-      const stored = this.#commit()
-      if (stored !== 'nothing' || this.progress.checked !== before) this.hooks.onProgress(stored)
+      if (!this.#commit()) return this.#restWhenIdle()
+      this.isDiskFailing = false
+      this.#soon()
     } catch (error) {
-      if (!isWriteFailure(error)) return this.hooks.onFailure(error)
+      if (!isWriteFailure(error)) return onFailure(error)
       this.isDiskFailing = true
       this.#soon(RETRY_WRITE_MS)
-      return this.hooks.onProgress('nothing')
     }
-    this.#latch.poke()
-    if (this.#backlog.hasPlanned && this.#checkingCount === 0) this.#soon()
-    if (this.isIdle && this.progress.checked > 0) this.#restAfter(KEEP_THREADS_MS)
+    onProgress()
+    this.#waiters.recheck()
   }
 
-  #restAfter(ms: number): void {
+  #restWhenIdle(): void {
     clearTimeout(this.#rest)
+    if (this.#backlogs.size > 0) return
     this.#rest = setTimeout(() => {
-      if (!this.isIdle) return
-      this.threads.release()
-      this.store.rest()
-    }, ms)
-  }
-
-  #keepIfWanted(arrival: Arrival): boolean {
-    if (this.filing.wants(arrival)) return true
-    this.#finish(arrival)
-    return false
+      if (this.#backlogs.size > 0) return
+      this.setup.threads.release()
+      this.setup.store.rest()
+    }, KEEP_THREADS_MS)
   }
 
   #dispatch(): void {
-    const backlog = this.#backlog
-    for (let free = this.threads.capacity - this.#checkingCount; free > 0 && backlog.hasPlanned; free--) {
-      const turn = backlog.hasUrgent ? 'urgent' : 'history'
-      // The queue is stored and shown before the history takes every core.
-      if (turn === 'history' && this.#underWay.length > 0 && !this.#underWay.some((job) => job.turn === turn)) break
-      this.#begin(backlog.takePlanned(), turn)
+    // Checked events that cannot be stored yet count too, or a full disk would let them pile up.
+    const isFull = (): boolean =>
+      this.#jobs.filter(({ keys }) => !keys).length >= this.setup.threads.capacity ||
+      sizeOf(this.#readyJobs) >= 2 * EVENTS_PER_COMMIT
+    // A source that got a job moves to the end of the map, where this loop meets it again.
+    for (const [source, backlog] of this.#backlogs) {
+      if (isFull()) return
+      const batch = backlog.take()
+      if (batch || backlog.size + backlog.holds === 0) this.#backlogs.delete(source)
+      if (!batch) continue
+      this.#backlogs.set(source, backlog)
+      this.#begin(batch, source)
     }
-    // One job at a time leaves the other cores to the download.
-    if (backlog.hasLikelyPending && this.#checkingCount === 0 && this.#waitingCount > MOST_CHECKED_HERE)
-      this.#begin(backlog.takeLikelyPending(), 'ahead')
   }
 
-  #begin(arrivals: Arrival[], turn: Job['turn']): void {
-    const job: Job = { known: [], fresh: [], turn }
-    for (const arrival of arrivals)
-      if (this.#keepIfWanted(arrival)) (this.#isCopy(arrival) ? job.known : job.fresh).push(arrival)
-    if (job.known.length + job.fresh.length === 0) return
-    // A key that one thread has derived is not derived again on another, though it is not stored yet.
-    const derived = this.#underWay.flatMap(({ answer }) => (answer ? [answer.keys] : []))
-    const keyOf = (agent: string): string | undefined =>
-      this.store.senders.all.get(agent)?.key ?? derived.find((keys) => keys[agent])?.[agent]
-    const request = checkJobFor(job.fresh, keyOf)
-    this.#underWay.push(job)
-    if (this.#waitingCount <= MOST_CHECKED_HERE || job.fresh.length === 0) job.answer = this.#checkHere(request)
-    else
-      this.threads.run(request).then(
-        (answer) => {
-          job.answer = answer
-          this.#advance()
-        },
-        (error: unknown) => this.signal.aborted || this.hooks.onFailure(error),
-      )
+  #begin({ events, isUrgent }: Batch, source: Source): void {
+    const { strangers, threads, signal, onFailure } = this.setup
+    if (isUrgent && !source.vouches) strangers.recount()
+    const job: Job = { items: events.map((event) => this.#admit({ event, source }, !isUrgent)), isUrgent }
+    this.#jobs.push(job)
+    const unchecked = job.items.filter(({ outcome, twin }) => !outcome && !twin)
+    const request = this.#requestFor(unchecked, source)
+    const finish = ({ results, keys }: CheckAnswer): void => {
+      for (const [index, item] of unchecked.entries()) item.outcome = results[index]
+      job.keys = keys
+    }
+    if (unchecked.length <= MOST_CHECKED_INLINE) return finish(this.#checkInline(request))
+    threads.run(request).then(
+      (answer) => {
+        finish(answer)
+        this.#advance()
+      },
+      (error: unknown) => signal.aborted || onFailure(error),
+    )
   }
 
-  /** The same words as an event that was checked before. */
-  #isCopy(arrival: Arrival): boolean {
-    return this.filing.isStored(arrival) && eventId(arrival.event) === arrival.event.id
+  #admit(incoming: Incoming, isAnswered: boolean): Item {
+    const admission = admit(incoming, this.#filing, { isAnswered })
+    const item: Item = { ...incoming, admission }
+    const other = this.#beingChecked.get(item.event.id)
+    if (admission !== 'check' && admission !== 'check-if-backed') item.outcome = { is: admission }
+    else if (other?.admission === 'check' && isDeepStrictEqual(other.event, item.event)) item.twin = other
+    else this.#beingChecked.set(item.event.id, item)
+    return item
   }
 
-  /** History is stored in large transactions, since each one rewrites index pages all over the file. */
-  #commit(): Stored {
-    const isUnready = ({ answer, turn }: Job): boolean => !answer || (turn === 'ahead' && this.#holds > 0)
-    const next = this.#underWay.find(isUnready)
-    const ready = next ? this.#underWay.slice(0, this.#underWay.indexOf(next)) : [...this.#underWay]
-    const size = ready.reduce((sum, { known, fresh }) => sum + known.length + fresh.length, 0)
-    const isUrgentLeft = next ? next.turn !== 'history' : this.#backlog.hasUrgent
-    const endsUrgentRun = ready.some(({ turn }) => turn !== 'history') && !isUrgentLeft
-    const isDue = (!next && !isUrgentLeft) || endsUrgentRun || size >= EVENTS_PER_COMMIT
-    if (!isDue || ready.length + this.#malformed.length === 0) return 'nothing'
+  #requestFor(items: Item[], { isSignatureChecked }: Source): CheckJob {
+    const request: CheckJob = { events: [], mustBeBacked: [], attested: [], keys: {}, isSignatureChecked }
+    for (const { event, admission } of items) {
+      request.events.push(event)
+      if (admission === 'check-if-backed') request.mustBeBacked.push(event.id)
+    }
+    const partyTo = (event: NostrEvent): string => tagValue(event, 'agent') ?? event.pubkey
+    for (const agent of new Set(request.events.map(partyTo))) {
+      const { key, isAttested } = this.setup.store.senders.all.get(agent) ?? {}
+      if (key) request.keys[agent] = key
+      if (isAttested) request.attested.push(agent)
+    }
+    return request
+  }
 
-    const didStore = this.store.writeReplaceable(() => {
-      for (const rejection of this.#malformed) this.store.rejections.add(rejection)
-      return ready.filter((job) => this.#file(job)).length + this.#malformed.length > 0
-    })
-    this.isDiskFailing = false
+  get #readyJobs(): Job[] {
+    const firstUnready = this.#jobs.findIndex(({ keys }) => !keys)
+    return this.#jobs.slice(0, firstUnready < 0 ? undefined : firstUnready)
+  }
+
+  /** Says whether anything was due. */
+  #commit(): boolean {
+    const ready = this.#readyJobs
+    const next = this.#jobs[ready.length]
+    const endsUrgentRun = ready.some(({ isUrgent }) => isUrgent) && !next?.isUrgent
+    const isDue = !next || endsUrgentRun || sizeOf(ready) >= EVENTS_PER_COMMIT
+    if (!isDue || ready.length + this.#malformed.length === 0) return false
+
+    this.#write(ready)
     this.#malformed = []
-    for (const { known, fresh } of this.#underWay.splice(0, ready.length))
-      for (const arrival of [...known, ...fresh]) this.#finish(arrival)
-    return !didStore ? 'nothing' : endsUrgentRun ? 'urgent' : 'history'
-  }
-
-  #file({ known, fresh, answer }: Job): boolean {
-    const news = known.filter((arrival) => this.filing.fileAgain(arrival))
-    for (const [index, arrival] of fresh.entries()) {
-      const checked = answer?.results[index]
-      // One event can be under way twice, with two valid signatures or behind a forged twin.
-      if (checked?.is !== 'rejected' && this.filing.isStored(arrival)) this.filing.fileAgain(arrival)
-      else if (checked) this.filing.file(arrival, checked, answer.keys)
+    this.#jobs.splice(0, ready.length)
+    this.progress.checked += sizeOf(ready)
+    for (const item of ready.flatMap(({ items }) => items)) {
+      this.#backlogs.get(item.source)?.remove(item.event)
+      this.setup.strangers.finished(item.event.id)
+      if (this.#beingChecked.get(item.event.id) === item) this.#beingChecked.delete(item.event.id)
     }
-    return news.length + fresh.length > 0
+    return true
   }
 
-  #finish(arrival: Arrival): void {
-    if (this.#staged.get(arrival.event.id) === arrival) this.#staged.delete(arrival.event.id)
-    this.progress.checked++
+  /** An event that cannot be filed is rejected, and the transaction is run again for the rest. */
+  #write(jobs: Job[]): void {
+    const { store } = this.setup
+    let current: Item | undefined
+    try {
+      store.writeReplaceable(() => {
+        for (const rejection of this.#malformed) store.rejections.add(rejection)
+        for (const { items, keys = {} } of jobs)
+          for (current of items) this.#filing.file(current, current.outcome ?? current.twin!.outcome!, keys)
+        current = undefined
+      })
+    } catch (error) {
+      if (!current || current.outcome?.is === 'rejected' || isWriteFailure(error) || isDamaged(error)) throw error
+      current.outcome = unreadable(error)
+      this.#write(jobs)
+    }
   }
 }

@@ -1,93 +1,129 @@
-import { CHANNEL_DETAILS_KIND, DEVELOPMENT_RELAY_KEY } from '../../../shared/node/chat/channels'
-import { chunks } from '../../../shared/protocol/base/collections'
-import { DRAFT_KIND } from '../../../shared/protocol/drafts/envelope'
+import { CHANNEL_DETAILS_KIND } from '../../../shared/node/chat/channels'
 import type { Subscription } from '../../../shared/node/relay/connection'
+import { chunks } from '../../../shared/protocol/base/collections'
+import { APP_DATA_KIND } from '../../../shared/protocol/control/app-data'
+import { DRAFT_KIND } from '../../../shared/protocol/drafts/envelope'
 import { DELETION_KIND, PROFILE_KIND } from '../../../shared/protocol/events/event'
-import { unlessRefused, type Download } from './download'
+import type { Store } from '../store/store'
+import { unlessRefused, writeIfPossible, type Reader } from './reader'
+import type { Strangers } from './strangers'
 
 /** Ten filters of this many keys fit in one frame, which is also as many filters as Buzz takes. */
 const KEYS_PER_FILTER = 500
 const MOST_FILTERS = 10
 
-/** Asks one relay about the senders and channels that drafts name: profiles, attestations, withdrawals, names. */
+type LookupSetup = { store: Store; strangers: Strangers; owner: string; channels: ReadonlySet<string> }
+
+/** Asks one relay about the senders and channels that drafts name: profiles, withdrawals, reports, names. */
 export class Lookups {
   /** For each sender asked about, whether it was verified at the time. */
   readonly #asked = new Map<string, boolean>()
   readonly #askedChannels = new Set<string>()
+  #watchedCount = 0
   #watching?: Subscription
+  #dueSenders?: string[]
+  #running = Promise.resolve()
 
   constructor(
-    readonly download: Download,
-    readonly channelsInQueue: () => Iterable<string>,
+    readonly reader: Reader,
+    readonly setup: LookupSetup,
   ) {}
 
-  /** A sender whose drafts are stored has not been asked about since its standing changed. */
+  /** A sender has not been asked about since its standing changed. */
   get isSenderDue(): boolean {
-    return this.#due(this.download.parts.store.senders.all.keys()).length > 0
+    return this.#due.length > 0
   }
 
   get isAnythingDue(): boolean {
-    return (
-      this.isSenderDue || this.#due(this.download.parts.strangers.leftOut.keys()).length + this.#dueChannels.length > 0
-    )
+    return this.isSenderDue || this.#askedChannels.size < this.setup.channels.size
+  }
+
+  storeChanged(): void {
+    this.#dueSenders = undefined
   }
 
   askAgain(): void {
     this.#asked.clear()
     this.#askedChannels.clear()
+    this.storeChanged()
   }
 
-  hasAsked(senders: string[]): boolean {
-    return senders.every((sender) => this.#asked.has(sender))
+  /** Asks about all that is due, after any run that is under way. */
+  run(): Promise<void> {
+    return (this.#running = this.#running.then(() => this.#askAboutSenders()).then(() => this.#askAboutChannels()))
   }
 
-  async run(): Promise<void> {
-    const { download } = this
-    const { connection, parts, take } = download
-    const { strangers, store } = parts
-    const due = this.#due(new Set([...store.senders.all.keys(), ...strangers.leftOut.keys()]))
+  get #due(): string[] {
+    const { store, strangers } = this.setup
+    const isDue = (sender: string): boolean => this.#asked.get(sender) !== strangers.isVerified(sender)
+    return (this.#dueSenders ??= [
+      ...new Set([
+        ...[...store.senders.all.keys()].filter(isDue),
+        ...this.#leftOut.filter((sender) => isDue(sender) || strangers.isVerified(sender)),
+      ]),
+    ])
+  }
+
+  get #leftOut(): string[] {
+    return this.setup.store.relays.leftOut(this.reader.url).map(({ sender }) => sender)
+  }
+
+  async #askAboutSenders(): Promise<void> {
+    const { reader } = this
+    const { strangers } = this.setup
+    const due = this.#due
+    if (due.length === 0) return
     const verified = new Set(due.filter((sender) => strangers.isVerified(sender)))
-    if (due.some((sender) => store.senders.all.has(sender))) await this.#watch()
-
-    for (const authors of chunks([...verified], KEYS_PER_FILTER)) {
-      const cutShort = authors.filter((sender) => strangers.leftOut.has(sender))
-      if (cutShort.length > 0)
-        await download.page({ kinds: [DRAFT_KIND], authors: cutShort, '#p': [store.owner.pubkey] })
-      await unlessRefused(download.page({ kinds: [PROFILE_KIND, DELETION_KIND], authors }))
-    }
-    for (const authors of chunks(
-      due.filter((sender) => !verified.has(sender)),
-      KEYS_PER_FILTER,
-    )) {
-      await unlessRefused(download.page({ kinds: [PROFILE_KIND], authors }))
+    const unverified = due.filter((sender) => !verified.has(sender))
+    await this.#watch()
+    await this.#fetchLeftOut(new Set(due))
+    for (const authors of chunks([...verified], KEYS_PER_FILTER))
+      await unlessRefused(reader.page({ kinds: [PROFILE_KIND, DELETION_KIND, APP_DATA_KIND], authors }))
+    for (const authors of chunks(unverified, KEYS_PER_FILTER)) {
+      await unlessRefused(reader.page({ kinds: [PROFILE_KIND], authors }))
       // One page only: a stranger can have any number of deletions.
-      await unlessRefused(connection.query([{ kinds: [DELETION_KIND], authors, limit: 1000 }], take))
+      await unlessRefused(reader.connection.query([{ kinds: [DELETION_KIND], authors, limit: 1000 }], reader.take))
     }
     for (const sender of due) this.#asked.set(sender, verified.has(sender))
+    this.storeChanged()
+  }
 
-    for (const ids of chunks(this.#dueChannels, KEYS_PER_FILTER)) {
-      download.source.self = (await connection.info).self ?? DEVELOPMENT_RELAY_KEY
-      await unlessRefused(connection.query([{ kinds: [CHANNEL_DETAILS_KIND], '#d': ids, limit: ids.length }], take))
+  async #fetchLeftOut(due: Set<string>): Promise<void> {
+    const { reader } = this
+    const { store, strangers, owner } = this.setup
+    strangers.recount()
+    const leftOut = store.relays.leftOut(reader.url).filter(({ sender }) => due.has(sender))
+    const wanted = leftOut.flatMap(({ sender, count }) =>
+      strangers.isVerified(sender) || (count > 0 && strangers.hasRoomFor(sender)) ? [sender] : [],
+    )
+    for (const authors of chunks(wanted, KEYS_PER_FILTER)) {
+      // If this download is cut short, the relay's count shows what is missing.
+      writeIfPossible(store, () => authors.forEach((sender) => store.relays.takeBack(reader.url, sender)))
+      await reader.page({ kinds: [DRAFT_KIND], authors, '#p': [owner] })
+    }
+  }
+
+  async #askAboutChannels(): Promise<void> {
+    const { connection, source, take } = this.reader
+    const due = [...this.setup.channels].filter((id) => !this.#askedChannels.has(id))
+    for (const ids of chunks(due, KEYS_PER_FILTER)) {
+      source.self = (await connection.info).self
+      const filter = { kinds: [CHANNEL_DETAILS_KIND], '#d': ids, limit: ids.length }
+      if (source.self) await unlessRefused(connection.query([filter], take))
       for (const id of ids) this.#askedChannels.add(id)
     }
   }
 
-  #due(senders: Iterable<string>): string[] {
-    const { strangers } = this.download.parts
-    return [...senders].filter((sender) => this.#asked.get(sender) !== strangers.isVerified(sender))
-  }
-
-  get #dueChannels(): string[] {
-    return [...this.channelsInQueue()].filter((id) => !this.#askedChannels.has(id))
-  }
-
   /** The new subscription opens before the old one closes, so nothing falls between them. */
   async #watch(): Promise<void> {
-    const { connection, parts, take } = this.download
-    const groups = chunks([...parts.store.senders.all.keys()], KEYS_PER_FILTER).slice(-MOST_FILTERS)
+    const { connection, take } = this.reader
+    const senders = [...this.setup.store.senders.all.keys()]
+    if (senders.length === this.#watchedCount) return
+    const groups = chunks(senders, KEYS_PER_FILTER).slice(-MOST_FILTERS)
     const filters = groups.map((authors) => ({ kinds: [PROFILE_KIND, DELETION_KIND], authors, limit: 0 }))
     const watching = await unlessRefused(connection.subscribe(filters, take))
     this.#watching?.close()
     this.#watching = watching
+    this.#watchedCount = senders.length
   }
 }

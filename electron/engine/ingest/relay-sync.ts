@@ -1,16 +1,25 @@
 import type { RelayState } from '../../../shared/api/inbox'
 import type { RelayConnection } from '../../../shared/node/relay/connection'
 import { stayConnected, type Reconnecting } from '../../../shared/node/relay/reconnect'
-import type { RelayError } from '../../../shared/node/relay/relay-error'
 import type { Transport } from '../../../shared/node/relay/transport'
 import { nowSeconds, pause } from '../../../shared/protocol/base/time'
-import { Download, enforcesDrafts, type SyncParts } from './download'
-import { Latch } from './latch'
+import type { Signer } from '../../../shared/protocol/events/signer'
+import type { Store } from '../store/store'
+import { Download } from './download'
+import type { Intake } from './intake'
 import { Lookups } from './lookups'
+import { enforcesDrafts, Reader } from './reader'
+import type { Strangers } from './strangers'
+import { Waiters } from './waiters'
 
-export type SyncSetup = SyncParts & {
+export type SyncSetup = {
+  store: Store
+  signer: Signer
   transport: Transport
-  channelsInQueue(): Iterable<string>
+  intake: Intake
+  strangers: Strangers
+  /** The channels whose names are wanted. */
+  channels: ReadonlySet<string>
   onChange(): void
   onFailure(error: unknown): void
 }
@@ -19,63 +28,56 @@ export type SyncSetup = SyncParts & {
 const CATCH_UP_EVERY_MS = 15 * 60_000
 /** For a relay that cannot count, whose whole history has to be read to know that none is missing. */
 const RECONCILE_EVERY_MS = 86_400_000
-/** Keeps a stream of new senders from using up the relay's rate limit. */
-const LOOKUP_GAP_MS = 500
+/** After a relay sent less than it counts. It doubles each time. */
+const FIRST_RETRY_MS = 5000
+/** A sync takes a few lookups in a row. After those, the gap keeps new senders from using up the relay's rate limit. */
 const QUICK_LOOKUPS = 4
-
-const NO_NIP_AD =
-  'This relay does not support NIP-AD, so it may refuse drafts, and an empty inbox proves nothing. ' +
-  'Use the built-in relay (in Settings), and have agents send with "countersign agents".'
+const LOOKUP_GAP_MS = 500
 
 /** Keeps one relay read to the end, through outages. */
 export class RelaySync {
   state: RelayState
   /** Set while the relay is read to the end and listening. */
-  live?: Download
+  live?: Reader
   readonly #stopping = new AbortController()
-  readonly #latch = new Latch()
+  readonly #waiters = new Waiters()
   readonly #reconnecting: Reconnecting
   #lookups?: Lookups
   #reconciledAtMs = -Infinity
-  #mustReadAgain = false
-  #brokenSyncs = 0
+  #hasSignedInLate = false
 
   constructor(
     readonly url: string,
     readonly setup: SyncSetup,
   ) {
     this.state = { url, phase: 'connecting', since: nowSeconds(), problem: null }
-    const { transport, store } = setup
+    const { transport, signer } = setup
     const onLateSignIn = (): void => {
-      this.#mustReadAgain = true
-      this.poke()
+      this.#hasSignedInLate = true
+      this.#waiters.recheck()
     }
-    const options = { url, transport, identity: store.owner, signal: this.#stopping.signal, onLateSignIn }
     this.#reconnecting = stayConnected(
-      options,
-      (connection) => this.#follow(connection),
-      (cause) => this.#down(cause),
+      { url, transport, signer, signal: this.#stopping.signal, onLateSignIn },
+      (connection) => this.#read(connection),
+      ({ fault, message }) => this.#enter('down', { fault, message }),
     )
     this.#reconnecting.done.catch(setup.onFailure)
   }
 
-  /** More may be about to arrive. A relay that keeps failing halfway stops counting, so that it holds nothing up. */
-  get isCatchingUp(): boolean {
-    return this.state.phase === 'connecting' || (this.state.phase === 'syncing' && this.#brokenSyncs < 2)
+  /** Nothing more is about to arrive. */
+  get isQuiet(): boolean {
+    return this.state.phase === 'down' || (this.state.phase === 'live' && !this.#lookups?.isSenderDue)
   }
 
-  get isCheckingSenders(): boolean {
-    return this.live !== undefined && this.#lookups?.isSenderDue === true
-  }
-
-  /** Call when the store has changed. */
-  poke(): void {
-    this.#latch.poke()
+  /** Call when senders or channels may have been added. */
+  lookUpNews(): void {
+    this.#lookups?.storeChanged()
+    this.#waiters.recheck()
   }
 
   wake(): void {
     this.#reconnecting.wake()
-    this.poke()
+    this.#waiters.recheck()
   }
 
   stop(): void {
@@ -83,79 +85,93 @@ export class RelaySync {
   }
 
   #enter(phase: RelayState['phase'], problem: RelayState['problem'] = null): void {
-    const isSame = phase === this.state.phase
-    this.state = { url: this.url, phase, problem, since: isSame ? this.state.since : nowSeconds() }
+    const since = phase === this.state.phase ? this.state.since : nowSeconds()
+    this.state = { ...this.state, phase, problem, since }
     if (phase !== 'live') this.live = undefined
     this.setup.onChange()
   }
 
-  #down({ fault, message }: RelayError): void {
-    if (this.state.phase === 'syncing') this.#brokenSyncs++
-    this.#enter('down', { fault, message })
-  }
-
-  async #follow(connection: RelayConnection): Promise<void> {
+  async #read(connection: RelayConnection): Promise<void> {
+    const { store, intake, signer } = this.setup
     this.#enter('syncing')
     const vouches = await enforcesDrafts(connection)
-    const download = new Download(connection, { url: this.url, vouches }, this.setup)
-    const lookups = (this.#lookups = new Lookups(download, this.setup.channelsInQueue))
-    this.#enter('syncing', problemWith(download))
+    this.state = { ...this.state, isOpenToAll: !vouches }
+    this.#enter('syncing')
+    const reader = new Reader(connection, intake, { vouches })
+    const download = new Download(reader, store, signer.pubkey)
+    const lookups = (this.#lookups = new Lookups(reader, { ...this.setup, owner: signer.pubkey }))
+    this.#hasSignedInLate = false
     await download.listen()
     // Senders are looked up as soon as they are known, while the rest of the history is still being checked.
     await Promise.race([this.#keepReading(download, lookups), this.#keepLookingUp(lookups, connection.signal)])
   }
 
   async #keepReading(download: Download, lookups: Lookups): Promise<never> {
-    const { signal } = download.connection
-    const goLive = async (): Promise<void> => {
-      const leftOut = [...this.setup.strangers.leftOut.keys()]
-      await this.#latch.until(
-        () => this.setup.intake.isIdle && !lookups.isSenderDue && lookups.hasAsked(leftOut),
-        signal,
-      )
-      signal.throwIfAborted()
-      this.live = download
-      this.#brokenSyncs = 0
-      this.#enter('live', problemWith(download))
-    }
-    for (;;) {
-      const mustReadAgain = this.#mustReadAgain
-      this.#mustReadAgain = false
-      if (mustReadAgain) this.#enter('syncing', problemWith(download))
-      if (mustReadAgain ? await download.readWhole() : await download.catchUp()) this.#reconciledAtMs = Date.now()
-      await goLive()
-      if (Math.abs(Date.now() - this.#reconciledAtMs) > RECONCILE_EVERY_MS) {
-        await download.readWhole()
+    for (let retryMs = FIRST_RETRY_MS; ;) {
+      const left = await download.catchUp()
+      await this.#goLive(download, lookups)
+      if (left === 'dropped' || (left === 'uncounted' && isOver(this.#reconciledAtMs, RECONCILE_EVERY_MS))) {
+        await download.reconcile()
+        await this.#goLive(download, lookups)
         this.#reconciledAtMs = Date.now()
-        await goLive()
-      }
-      await this.#rest(signal)
+      } else if (left === 'done') this.#reconciledAtMs = Date.now()
+
+      const isShort = download.missingCount > 0
+      await this.#rest(Math.min(isShort ? retryMs : Infinity, CATCH_UP_EVERY_MS), download.reader.connection.signal)
+      retryMs = isShort ? retryMs * 2 : FIRST_RETRY_MS
+      if (this.#hasSignedInLate) {
+        // Earlier answers may have left out what only a signed-in reader is shown.
+        this.#hasSignedInLate = false
+        this.#enter('syncing')
+        await download.readOwnEvents()
+        await download.reconcile()
+      } else await download.readOwnEvents()
       lookups.askAgain()
-      this.poke()
+      this.#waiters.recheck()
     }
+  }
+
+  /** A profile can verify a sender, which makes its other drafts due. A stream of new senders must not go on for ever. */
+  async #goLive(download: Download, lookups: Lookups): Promise<void> {
+    const { reader } = download
+    await reader.settled()
+    for (let round = 0; round < QUICK_LOOKUPS && lookups.isSenderDue; round++) {
+      await lookups.run()
+      await reader.settled()
+    }
+    await reader.settled()
+    if (this.#hasSignedInLate) return
+    this.live = reader
+    this.#enter('live', problemWith(download))
   }
 
   async #keepLookingUp(lookups: Lookups, signal: AbortSignal): Promise<never> {
     for (let round = 0; ; round++) {
-      await this.#latch.until(() => lookups.isAnythingDue, signal)
+      await this.#waiters.until(() => lookups.isAnythingDue, signal)
       await lookups.run()
       this.setup.onChange()
       if (round >= QUICK_LOOKUPS) await pause(LOOKUP_GAP_MS, signal)
     }
   }
 
-  async #rest(signal: AbortSignal): Promise<void> {
+  async #rest(ms: number, signal: AbortSignal): Promise<void> {
     const startedAtMs = Date.now()
-    const isOver = (): boolean => this.#mustReadAgain || Math.abs(Date.now() - startedAtMs) >= CATCH_UP_EVERY_MS
-    // Timers stand still while the computer sleeps, but waking pokes the latch.
-    const timer = setInterval(() => this.poke(), CATCH_UP_EVERY_MS + 1000)
-    await this.#latch.until(isOver, signal).finally(() => clearInterval(timer))
+    // Timers stand still while the computer sleeps, but waking has the condition tested too.
+    const timer = setInterval(() => this.#waiters.recheck(), ms + 100)
+    await this.#waiters
+      .until(() => this.#hasSignedInLate || isOver(startedAtMs, ms), signal)
+      .finally(() => clearInterval(timer))
   }
 }
 
-function problemWith({ source, crowdedSeconds: [second] }: Download): RelayState['problem'] {
-  if (second === undefined) return source.vouches ? null : { fault: 'no-nip-ad', message: NO_NIP_AD }
-  const time = new Date(second * 1000).toISOString()
-  const message = `This relay holds more events dated ${time} than it will send, so drafts may be missing. Ask its operator to raise its page limit.`
+/** A clock that was set back counts as time passed. */
+const isOver = (startedAtMs: number, ms: number): boolean => Math.abs(Date.now() - startedAtMs) >= ms
+
+function problemWith({ crowdedSeconds: [second], missingCount }: Download): RelayState['problem'] {
+  if (second === undefined && missingCount === 0) return null
+  const message =
+    second === undefined
+      ? `This relay counts ${missingCount} more ${missingCount === 1 ? 'event' : 'events'} than it sends, so drafts may be missing. It will be asked again; if this lasts, tell its operator.`
+      : `This relay holds more events dated ${new Date(second * 1000).toISOString()} than it will send, so drafts may be missing. Ask its operator to raise its page limit.`
   return { fault: 'incomplete', message }
 }

@@ -1,50 +1,65 @@
-import { withAcceptance } from '../../../shared/protocol/settings/settings'
-import { Roster } from '../../../shared/review/agents/roster'
-import type { Outbox } from '../outbox/outbox'
+import { remembered } from '../../../shared/protocol/base/collections'
+import { decisionTimeMs } from '../../../shared/protocol/settings/acceptance'
+import { fold, noSettings, type Settings } from '../../../shared/protocol/settings/fold'
+import { NOT_YET_SIGNED, Roster } from '../../../shared/review/agents/roster'
 import type { Store } from '../store/store'
 
-/** Later than any record, so that an acceptance in the outbox is the current value. */
-export const NOT_YET_SIGNED = Number.MAX_SAFE_INTEGER
+/** Far above any signed order, with room for each decision's serial number. */
+const UNSIGNED_ORDER = 2 ** 52
 
 /** The roster as signed, and as it will be once the outbox is sent. Each is built when first asked for. */
 export class Rosters {
   #signed?: Roster
   #expected?: Roster
+  /** The ids of the acceptances that `expected` counts in. */
+  #unsent = new Set<string>()
 
-  constructor(
-    readonly store: Store,
-    readonly outbox: Outbox,
-  ) {}
-
-  forget(): void {
-    this.#signed = this.#expected = undefined
+  constructor(readonly store: Store) {
+    store.changes.listen(({ agents, records, decisions }) => {
+      const bearsOnSettings = (id: string): boolean => this.#unsent.has(id) !== this.#isUnsentAcceptance(id)
+      if (agents.size > 0 || records) this.#signed = this.#expected = undefined
+      else if ([...decisions].some(bearsOnSettings)) this.#expected = undefined
+    })
   }
 
   get signed(): Roster {
-    return (this.#signed ??= this.#build(this.store.configurations.all))
+    return (this.#signed ??= this.#build(new Map()))
   }
 
   /** Reviews use this one, so that a second draft is diffed against the one that was just accepted. */
   get expected(): Roster {
     if (this.#expected) return this.#expected
-    const configurations = new Map(this.store.configurations.all)
-    let isSame = true
-    for (const { draftId, decidedAtMs, reviewed, state, payload } of this.outbox.all) {
-      const agent = payload.agentPubkey
-      if (state !== 'waiting' || !reviewed || !agent) continue
-      const acceptance = { draftId, agent, request: reviewed.request, at: NOT_YET_SIGNED, decidedAtMs }
-      configurations.set(agent, withAcceptance(configurations.get(agent) ?? {}, acceptance))
-      isSame = false
+    const { decisions, settings } = this.store
+    const changed = new Map<string, Settings>()
+    this.#unsent = new Set(decisions.table.keys.filter((id) => this.#isUnsentAcceptance(id)))
+    for (const { id, serial, payload, reviewed } of [...this.#unsent].flatMap((each) => decisions.answer(each) ?? [])) {
+      const agent = payload.agentPubkey ?? ''
+      const { values, gaps } = settings.of(agent) ?? noSettings()
+      const rank = { id, order: UNSIGNED_ORDER + serial, decidedAtMs: decisionTimeMs(payload), at: NOT_YET_SIGNED }
+      fold(
+        remembered(changed, agent, () => ({ values: { ...values }, gaps })),
+        { ...rank, agent, request: reviewed?.request ?? null },
+      )
     }
-    return (this.#expected = isSame ? this.signed : this.#build(configurations))
+    return (this.#expected = changed.size === 0 ? this.signed : this.#build(changed))
   }
 
-  #build(all: Store['configurations']['all']): Roster {
-    const { records, senders, owner } = this.store
-    const configurations = new Map(all)
-    configurations.delete(owner.pubkey)
-    const attested = new Map<string, string | null>()
-    for (const [pubkey, { added }] of senders.all) if (added) attested.set(pubkey, added.name)
-    return new Roster({ records: records.standing(), configurations, attested })
+  #isUnsentAcceptance(id: string): boolean {
+    const answer = this.store.decisions.answer(id)
+    return answer?.state === 'waiting' && answer.reviewed !== undefined
+  }
+
+  #build(changed: Map<string, Settings>): Roster {
+    const { records, senders, owner, settings: stored } = this.store
+    const settings = new Map([...stored.agents.map((agent) => [agent, stored.of(agent)!] as const), ...changed])
+    settings.delete(owner.pubkey)
+    const added = new Map<string, string | null>()
+    const revoked = new Set<string>()
+    for (const [pubkey, facts] of senders.all) {
+      if (facts.added) added.set(pubkey, facts.added.name)
+      if (facts.revoked) revoked.add(pubkey)
+    }
+    const standing = records.standing().map((record) => ({ ...record, isOutranked: records.isOutranked(record) }))
+    return new Roster({ records: standing, settings, added, revoked })
   }
 }

@@ -1,239 +1,185 @@
-import { signerOf } from '../../../shared/protocol/events/signer'
-import { RESOLUTION_KIND } from '../../../shared/protocol/drafts/envelope'
-import { sealResolution } from '../../../shared/protocol/drafts/sealing'
-import { PUBLISH_WINDOW_SECONDS, type NostrEvent } from '../../../shared/protocol/events/event'
 import { RelayError } from '../../../shared/node/relay/relay-error'
 import { isWriteFailure, RETRY_WRITE_MS } from '../../../shared/node/sqlite/database'
-import { backoffMs, nowSeconds, pause } from '../../../shared/protocol/base/time'
-import type { Download } from '../ingest/download'
-import { holdsDraft, undoMsLeft, type Decision } from './decision'
-import { checkAndWriteRecords, missingHolder, writtenSoFar, type Delivery } from './record-writer'
-import { overtaken } from './standing'
+import { chunks } from '../../../shared/protocol/base/collections'
+import { backoffMs, pause } from '../../../shared/protocol/base/time'
+import type { NostrEvent } from '../../../shared/protocol/events/event'
+import type { LiveRelay } from '../ingest/ingest'
+import { Waiters } from '../ingest/waiters'
+import type { Changed } from '../store/changes'
+import { answerJob, dueAnswers, lookForAnswers, type Sending } from './answer-jobs'
+import type { Job } from './job'
+import { Resupply } from './resupply'
 
-const DECISIONS_PER_LOOK = 100
-/** Leaves room for the two clocks to differ. */
-const RESEND_FOR_SECONDS = PUBLISH_WINDOW_SECONDS - 120
+/** A round doubles while the relay keeps up, and shrinks to what it took when it asks us to slow down. */
+const JOBS_PER_ROUND = { first: 8, most: 500 }
+/** These are signed and saved together, while the relay works on the ones before. */
+const JOBS_PER_WRITE = 50
+/** For a job that a relay has refused. It is tried sooner if its agent appears, or on a new connection. */
+const RETRY_REFUSED_MS = 3_600_000
 
-type Setback = { failures: number; untilMs: number; message: string }
+/** Why a job is not being tried just now. */
+type Delay = {
+  message: string
+  failures: number
+  isOver: boolean
+  agent?: string
+  timer: ReturnType<typeof setTimeout>
+}
+type Outcome = { job: Job; event: NostrEvent; error?: RelayError }
 
-/** Takes each decision to every relay that delivered its draft, until that relay confirms or refuses it. */
+/** Sends jobs to one relay, for as long as its connection lasts. */
 export class Courier {
-  readonly #busy = new Set<Download>()
-  readonly #preparing = new Map<Decision, Promise<void>>()
-  readonly #setbacks = new WeakMap<Decision, Map<string, Setback>>()
-  #timer?: ReturnType<typeof setTimeout>
+  readonly #resupply: Resupply
+  readonly #waiters = new Waiters()
+  readonly #delays = new Map<string, Delay>()
+  #roundSize = JOBS_PER_ROUND.first
+  #mayHaveWork = true
+  /** What holds up every job, if anything does. */
+  #trouble?: string
 
   constructor(
-    readonly delivery: Delivery,
-    readonly signal: AbortSignal,
-    readonly hooks: { onChange(): void; onFailure(error: unknown): void },
+    readonly sending: Sending,
+    readonly relay: LiveRelay,
+    readonly onProgress: () => void,
   ) {
-    signal.addEventListener('abort', () => clearTimeout(this.#timer))
+    this.#resupply = new Resupply(sending, relay.url)
   }
 
-  /** Call whenever the outbox, the store or a relay has changed. */
-  proceed(): void {
-    const { outbox, relays } = this.delivery
-    const waits: number[] = []
-    for (const decision of outbox.all) {
-      const setbacks = [...(this.#setbacks.get(decision)?.values() ?? [])]
-      waits.push(
-        ...[undoMsLeft(decision), ...setbacks.map(({ untilMs }) => untilMs - Date.now())].filter((ms) => ms > 0),
-      )
-      try {
-        this.#settle(decision)
-      } catch (error) {
-        if (!isWriteFailure(error)) throw error
-        waits.push(RETRY_WRITE_MS)
-      }
-    }
-    clearTimeout(this.#timer)
-    if (waits.length > 0) this.#timer = setTimeout(this.hooks.onChange, waits.reduce((a, b) => Math.min(a, b)) + 1)
-
-    for (const relay of relays.urls.flatMap((url) => relays.live(url) ?? [])) {
-      if (this.#busy.has(relay)) continue
-      this.#busy.add(relay)
-      this.#serve(relay).catch((error: unknown) => this.signal.aborted || this.hooks.onFailure(error))
-    }
-  }
-
-  /**
-   * The relays that have yet to confirm or refuse, and hold no answer to the draft. With none that delivered the draft
-   * left, any will do. Of two computers that answered at once, only the one whose answer stands carries on.
-   */
-  owed(decision: Decision): string[] {
-    const { outbox, relays } = this.delivery
-    const { store } = outbox
-    const { draftId, sender, state, signedIds, confirmedBy, refusedBy } = decision
-    const open = relays.urls.filter((url) => !confirmedBy.includes(url) && !(url in refusedBy))
-    if (!holdsDraft(decision) || open.length === 0) return []
-    const answers = store.drafts.resolutionsOf({ id: draftId, agent: sender })
-    if (answers[0] && !signedIds.includes(answers[0].id)) return []
-    const seq = store.drafts.get(draftId)?.seq
-    const deliverers = relays.urls.filter((url) => seq !== undefined && store.relays.hasDelivered(url, seq))
-    const isOwed = (url: string): boolean =>
-      deliverers.includes(url) || (deliverers.length === 0 && state === 'waiting')
-    return open.filter((url) => isOwed(url) && !answers.some((answer) => store.relays.hasDelivered(url, answer.seq)))
-  }
-
-  /** What a decision is waiting for, in a sentence. */
-  holdUp(decision: Decision): string | null {
-    const { relays } = this.delivery
-    const holder = decision.state === 'waiting' ? missingHolder(this.delivery, decision) : undefined
-    if (holder) return `Waiting for ${holder}, which holds the Buzz record.`
-    const reasons = this.owed(decision).flatMap((url) => {
-      const trouble = relays.live(url)
-        ? this.#setbacks.get(decision)?.get(url)?.message
-        : (relays.stateOf(url)?.problem?.message ?? '')
-      return trouble === undefined ? [] : [`Waiting for ${url}. ${trouble}`.trim()]
-    })
-    const refusals = Object.entries(decision.refusedBy).map(([url, why]) => `${url}: ${why}`)
-    if (relays.urls.length === 0 && decision.state === 'waiting') return 'Waiting for a relay: add one in Settings.'
-    return [...reasons, ...refusals].join(' ') || null
-  }
-
-  #settle(decision: Decision): void {
-    const { outbox } = this.delivery
-    const outcome = overtaken(outbox, decision)
-    if (outcome)
-      return outbox.update(decision, {
-        ...outcome,
-        ...(outcome.state !== 'sent' && { report: writtenSoFar(decision) }),
-      })
-    const refusals = Object.entries(decision.refusedBy).map(([url, why]) => `${url}: ${why}`)
-    if (decision.state === 'waiting' && refusals.length > 0 && this.owed(decision).length === 0)
-      outbox.update(decision, { state: 'refused', detail: refusals.join(' '), report: writtenSoFar(decision) })
-  }
-
-  /** A superseded revision follows the newer one, and acceptances for one agent go out in the order they were made. */
-  #due(url: string): Decision[] {
-    const { outbox } = this.delivery
-    const targetsAhead = new Set<string>()
-    const due: Decision[] = []
-    for (const decision of outbox.all) {
-      const { state, reviewed, stackedUnder } = decision
-      const isBehind =
-        state === 'waiting' &&
-        ((reviewed && targetsAhead.has(reviewed.targetKey)) ||
-          (stackedUnder && outbox.get(stackedUnder)?.state === 'waiting'))
-      if (state === 'waiting' && reviewed) targetsAhead.add(reviewed.targetKey)
-      if (isBehind || undoMsLeft(decision) > 0 || (this.#setbacks.get(decision)?.get(url)?.untilMs ?? 0) > Date.now())
-        continue
-      if (this.owed(decision).includes(url) && !missingHolder(this.delivery, decision)) due.push(decision)
-      if (due.length === DECISIONS_PER_LOOK) break
-    }
-    return due
-  }
-
-  async #serve(relay: Download): Promise<void> {
-    const { connection } = relay
-    const { url } = connection.options
+  /** Rejects only for a bug or a damaged database. */
+  async run(): Promise<void> {
+    const { signal } = this.relay.connection
     try {
-      for (let due = this.#due(url); due.length > 0 && connection.isOpen; due = this.#due(url)) {
-        let current: Decision[] = due
-        try {
-          const filter = {
-            kinds: [RESOLUTION_KIND],
-            '#p': [connection.options.identity.pubkey],
-            '#e': due.map(({ draftId }) => draftId),
-          }
-          await connection.query([filter], relay.take)
-          for (const decision of due) {
-            current = [decision]
-            await this.#send(relay, decision)
-          }
-        } catch (error) {
-          if (!connection.isOpen || this.signal.aborted) return
-          await this.#setBack(relay, current, error)
-        }
-      }
-    } finally {
-      this.#busy.delete(relay)
-    }
-  }
-
-  /** After any setback the relay is asked again for an existing answer, before anything is resent. */
-  async #setBack({ connection }: Download, decisions: Decision[], error: unknown): Promise<void> {
-    if (!(error instanceof RelayError) && !isWriteFailure(error)) throw error
-    const { url } = connection.options
-    const isThrottled = error instanceof RelayError && error.fault === 'rate-limited'
-    const message = error instanceof RelayError ? error.message : 'The disk is full or cannot be written.'
-    for (const decision of decisions) {
-      const setbacks = this.#setbacks.get(decision) ?? new Map<string, Setback>()
-      const failures = (setbacks.get(url)?.failures ?? 0) + 1
-      const untilMs = Date.now() + (isThrottled ? 0 : backoffMs(failures))
-      this.#setbacks.set(decision, setbacks.set(url, { failures, untilMs, message }))
-    }
-    this.hooks.onChange()
-    if (isThrottled) await pause(error.retryAfterMs, connection.signal)
-  }
-
-  async #send(relay: Download, decision: Decision): Promise<void> {
-    const { outbox } = this.delivery
-    const { connection } = relay
-    const { url } = connection.options
-    const isStillOwed = async (): Promise<boolean> => {
-      await this.delivery.verified(connection.signal)
-      if (outbox.get(decision.draftId) !== decision) return false
-      this.#settle(decision)
-      return this.owed(decision).includes(url)
-    }
-    if (!(await isStillOwed())) return
-    if (decision.reviewed && !decision.areRecordsWritten) {
-      await this.#prepare(decision, connection.signal)
-      if (!decision.areRecordsWritten || !(await isStillOwed())) return
-    }
-
-    const event = this.#signed(decision)
-    try {
-      await connection.publish(event, { waitOutRateLimit: false })
-    } catch (error) {
-      if (!(error instanceof RelayError) || error.fault !== 'refused') throw error
-      outbox.update(decision, { refusedBy: { ...decision.refusedBy, [url]: error.message } })
-      return this.#settle(decision)
-    }
-    relay.take(event)
-    outbox.update(decision, { state: 'sent', detail: null, confirmedBy: [...decision.confirmedBy, url] })
-  }
-
-  /** Two relays can reach the same acceptance at once, and its records are written only once. */
-  #prepare(decision: Decision, signal: AbortSignal): Promise<void> {
-    const { outbox } = this.delivery
-    const write = async (): Promise<void> => {
-      try {
-        if (decision.reviewed) await checkAndWriteRecords(this.delivery, decision, decision.reviewed, signal)
-      } catch (error) {
-        if (!(error instanceof RelayError) || error.fault !== 'refused') throw error
-        outbox.update(decision, {
-          state: 'refused',
-          detail: `The Buzz record was not written. ${error.message}`,
-          report: writtenSoFar(decision),
+      for (;;) {
+        await this.#waiters.until(() => this.#mayHaveWork, signal)
+        // Whatever woke us may be one of many writes in a row.
+        await pause(0)
+        this.#mayHaveWork = false
+        await this.#round().catch(async (error: unknown) => {
+          if (!isWriteFailure(error)) throw error
+          await this.#pause('The disk is full or cannot be written.', RETRY_WRITE_MS)
         })
       }
+    } catch (error) {
+      if (!signal.aborted) throw error
+    } finally {
+      for (const { timer } of this.#delays.values()) clearTimeout(timer)
     }
-    const preparing = this.#preparing.get(decision) ?? write().finally(() => this.#preparing.delete(decision))
-    this.#preparing.set(decision, preparing)
-    return preparing
   }
 
-  /** The signature is on disk before it is sent, so a crash or a lost OK leads to the same event, never a second. */
-  #signed(decision: Decision): NostrEvent {
-    const { outbox } = this.delivery
-    const { owner, senders } = outbox.store
-    const { signed, payload, sender, draftId } = decision
-    if (signed && Math.abs(nowSeconds() - signed.created_at) < RESEND_FOR_SECONDS) return signed
-    const event = sealResolution(
-      payload,
-      signerOf(owner),
-      { agent: sender, draftId },
-      { key: senders.conversationKey(sender) },
-    )
-    if (!event.ok) throw new Error(`A decision that passed its checks cannot be sealed: ${event.error}`)
-    outbox.update(decision, {
-      isStarted: true,
-      signed: event.value,
-      signedIds: [...decision.signedIds, event.value.id],
+  wake(): void {
+    this.#mayHaveWork = true
+    this.#waiters.recheck()
+  }
+
+  notice(changed: Changed): void {
+    this.#resupply.notice(changed)
+    for (const [id, delay] of this.#delays) {
+      // A draft that came back and is decided again starts afresh.
+      const isDecidedAgain = changed.decisions.has(id) && !this.sending.model.store.decisions.get(id)?.isStarted
+      if (isDecidedAgain || (delay.agent && changed.appeared.has(delay.agent))) delay.isOver = true
+    }
+    this.wake()
+  }
+
+  troubleWith(jobId: string): string | undefined {
+    return this.#trouble ?? this.#delays.get(jobId)?.message
+  }
+
+  readonly #isDelayed = (id: string): boolean => this.#delays.get(id)?.isOver === false
+
+  /** Notes go first, since a revocation must not queue. Resupply waits until no decision does. */
+  async #round(): Promise<void> {
+    const { sending, relay } = this
+    const some = (jobs: Job[]): Job[] => jobs.filter(({ id }) => !this.#isDelayed(id)).slice(0, this.#roundSize)
+    await sending.caughtUp()
+    relay.connection.signal.throwIfAborted()
+    const notes = some(this.#resupply.noteJobs())
+    const answers = dueAnswers(sending, relay.url, this.#roundSize, this.#isDelayed)
+    if (notes.length > 0) await this.#send(notes)
+    if (answers.length === 0) return notes.length > 0 ? undefined : this.#send(some(this.#resupply.settingJobs()))
+
+    const jobs = answers.map((answer) => answerJob(sending, relay.url, answer))
+    await lookForAnswers(sending, relay, answers).catch((error: unknown) => this.#failed(jobs, error))
+    for (const [index, answer] of answers.entries())
+      if (answer.reviewed && !this.#isDelayed(answer.id) && sending.records.recordsFor(answer).length > 0)
+        await sending.records.write(answer, answer.reviewed).catch((error) => this.#failed([jobs[index]!], error))
+    await this.#send(some(jobs))
+    this.wake()
+  }
+
+  async #send(jobs: Job[]): Promise<void> {
+    if (jobs.length === 0) return
+    const { store } = this.sending.model
+    const { connection } = this.relay
+    let throttle: RelayError | undefined
+    const publish = ({ job, event }: Outcome): Promise<Outcome> =>
+      connection.publish(event, { waitOutRateLimit: false }).then(
+        () => ({ job, event }),
+        (error: RelayError) => ({ job, event, error: error.fault === 'rate-limited' ? (throttle = error) : error }),
+      )
+
+    const underWay: Promise<Outcome>[] = []
+    for (const some of chunks(jobs, JOBS_PER_WRITE)) {
+      if (throttle || !connection.isOpen) break
+      const signed = store.write(() => some.map((job) => ({ job, event: job.sign() })))
+      for (const { job, event } of signed) if (event) underWay.push(publish({ job, event }))
+      if (jobs.length > JOBS_PER_WRITE) await pause(0)
+    }
+    const outcomes = await Promise.all(underWay)
+    this.#record(outcomes)
+
+    const taken = outcomes.filter(({ error }) => !error).length
+    if (throttle) this.#roundSize = Math.max(taken, JOBS_PER_ROUND.first)
+    else if (taken === this.#roundSize) this.#roundSize = Math.min(taken * 2, JOBS_PER_ROUND.most)
+    if (throttle) await this.#pause(throttle.message, throttle.retryAfterMs)
+    this.wake()
+  }
+
+  /** A lost write costs only a second look, since the signatures are on disk and the relay has the events. */
+  #record(outcomes: Outcome[]): void {
+    const { store } = this.sending.model
+    if (!store.db.sqlite.isOpen) return
+    store.writeReplaceable(() => {
+      for (const { job, event, error } of outcomes) {
+        if (!error) {
+          job.taken(event)
+          this.#delays.delete(job.id)
+        } else if (error.fault === 'refused') {
+          const agent = job.refused(event, error) ? job.agent : undefined
+          this.#delay(job.id, agent ? 'The agent has not connected to it yet.' : error.message, RETRY_REFUSED_MS, agent)
+        } else if (error.fault !== 'rate-limited') this.#delay(job.id, error.message)
+      }
+      // Folded in the same transaction, an acceptance is never both out of the outbox and missing from the settings.
+      store.settings.catchUp(outcomes.length)
     })
-    return event.value
+  }
+
+  async #failed(jobs: Job[], error: unknown): Promise<void> {
+    if (!(error instanceof RelayError)) throw error
+    const isThrottled = error.fault === 'rate-limited'
+    if (isThrottled) await this.#pause(error.message, error.retryAfterMs)
+    for (const { id } of jobs) this.#delay(id, error.message, isThrottled ? 0 : undefined)
+  }
+
+  #delay(id: string, message: string, ms?: number, agent?: string): void {
+    if (!this.relay.connection.isOpen) return
+    const failures = (this.#delays.get(id)?.failures ?? 0) + 1
+    clearTimeout(this.#delays.get(id)?.timer)
+    const end = (): void => {
+      delay.isOver = true
+      this.wake()
+    }
+    const delay = { message, failures, agent, isOver: false, timer: setTimeout(end, ms ?? backoffMs(failures)) }
+    this.#delays.set(id, delay)
+    this.onProgress()
+  }
+
+  async #pause(why: string, ms: number): Promise<void> {
+    this.#trouble = why
+    this.onProgress()
+    await pause(ms, this.relay.connection.signal)
+    this.#trouble = undefined
+    this.onProgress()
+    this.wake()
   }
 }

@@ -1,122 +1,133 @@
-import { chunks } from '../../../shared/protocol/base/collections'
-import { DELETION_KIND } from '../../../shared/protocol/events/event'
 import { RelayError } from '../../../shared/node/relay/relay-error'
-import { signEvent } from '../../../shared/protocol/events/signatures'
-import { addressOf, RECORD_KINDS, type BuzzRecord } from '../../../shared/review/agents/buzz-records'
-import {
-  desktopObjection,
-  planWrites,
-  recordsOf,
-  recordTemplate,
-  type RecordWrite,
-} from '../../../shared/review/agents/buzz-writes'
-import { describeWrite } from '../../../shared/review/drafts/effects'
+import { chunks } from '../../../shared/protocol/base/collections'
 import { nowSeconds } from '../../../shared/protocol/base/time'
-import type { Rosters } from '../model/rosters'
-import type { Download } from '../ingest/download'
-import type { RelaySet } from '../ingest/relay-set'
-import type { Decision, Reviewed } from './decision'
-import type { Outbox } from './outbox'
-import { overtaken, whyOutdated } from './standing'
+import { DELETION_KIND } from '../../../shared/protocol/events/event'
+import type { Signer } from '../../../shared/protocol/events/signer'
+import { addressOf, RECORD_KINDS, type BuzzRecord } from '../../../shared/review/agents/buzz-records'
+import { desktopObjection, planWrites, recordsOf, recordTemplate } from '../../../shared/review/agents/buzz-writes'
+import type { RecordWrite } from '../../../shared/review/agents/buzz-writes'
+import { describeWrite } from '../../../shared/review/drafts/effects'
+import type { Ingest, LiveRelay } from '../ingest/ingest'
+import type { Model } from '../model/examination'
+import type { Answer, Reviewed } from '../store/decision'
+import { conclude, settle, whyOutdated } from './standing'
 
-export type Delivery = {
-  outbox: Outbox
-  relays: RelaySet
-  rosters: Rosters
-  /** Resolves once all that has arrived is verified, stored and folded into the roster. */
-  verified(signal: AbortSignal): Promise<void>
-}
+/** Writes an accepted update to the owner's Buzz records, on the relays that hold them and on no other. */
+export class RecordWriter {
+  /** Two relays can reach the same acceptance at once, and its records are written only once. */
+  readonly #underWay = new Map<string, Promise<void>>()
 
-function recordsFor({ rosters }: Delivery, { request, targetKey }: Reviewed): BuzzRecord[] {
-  const target = rosters.signed.get(targetKey)
-  return target && request.agentName !== undefined ? recordsOf(target, rosters.signed) : []
-}
+  constructor(
+    readonly model: Model,
+    readonly relays: Pick<Ingest, 'urls' | 'live'>,
+    readonly signer: Signer,
+    /** Resolves once all that has arrived is checked, stored and folded. */
+    readonly caughtUp: () => Promise<void>,
+  ) {}
 
-/** The owner's relays that hold this version of the record. It is never copied to any other. */
-const holdersOf = ({ outbox, relays }: Delivery, record: BuzzRecord): string[] =>
-  outbox.store.records.holdersOf(record).filter((url) => relays.urls.includes(url))
+  /** The records that must be read afresh, and perhaps written, before this answer is sent. */
+  recordsFor({ reviewed, areRecordsWritten, signed }: Answer): BuzzRecord[] {
+    if (reviewed?.request.action !== 'update' || areRecordsWritten || signed) return []
+    const roster = this.model.rosters.signed
+    const target = roster.get(reviewed.targetKey)
+    return target ? recordsOf(target, roster) : []
+  }
 
-const liveHoldersOf = (delivery: Delivery, record: BuzzRecord): Download[] =>
-  holdersOf(delivery, record).flatMap((url) => delivery.relays.live(url) ?? [])
+  /** A relay that holds one of those records, and that cannot be reached now. */
+  missingHolder(answer: Answer): string | undefined {
+    const unreachable = this.recordsFor(answer).find(
+      (record) => this.#holders(record).length > 0 && this.#liveHolders(record).length === 0,
+    )
+    return unreachable && this.#holders(unreachable)[0]
+  }
 
-/** A relay that an acceptance must write a Buzz record to, and that cannot be reached now. */
-export function missingHolder(delivery: Delivery, { reviewed, areRecordsWritten }: Decision): string | undefined {
-  const records = reviewed && !areRecordsWritten ? recordsFor(delivery, reviewed) : []
-  return records.flatMap((record) => (liveHoldersOf(delivery, record).length > 0 ? [] : holdersOf(delivery, record)))[0]
-}
-
-/** Gives, for each relay, the ids of the versions that it holds now. */
-async function refetch(delivery: Delivery, records: BuzzRecord[]): Promise<Map<Download, Set<unknown>>> {
-  const held = new Map<Download, Set<unknown>>()
-  const authors = [delivery.outbox.store.owner.pubkey]
-  for (const relay of new Set(records.flatMap((record) => liveHoldersOf(delivery, record)))) {
-    const ids = new Set<unknown>()
-    for (const some of chunks(records, 100)) {
-      const heads = { kinds: RECORD_KINDS, authors, '#d': some.map(({ slug }) => slug) }
-      const deletions = { kinds: [DELETION_KIND], authors, '#a': some.map(addressOf) }
-      await relay.connection.query([heads, deletions], (raw) => {
-        ids.add((raw as { id?: unknown } | null)?.id)
-        relay.take(raw)
+  /** It can be run again after any failure: a record that already has the accepted values is left alone. */
+  write(answer: Answer, reviewed: Reviewed): Promise<void> {
+    const refused = (error: unknown): void => {
+      if (!(error instanceof RelayError) || error.fault !== 'refused') throw error
+      conclude(this.model.store, answer, {
+        state: 'refused',
+        detail: `The Buzz record was not written. ${error.message}`,
       })
     }
-    held.set(relay, ids)
+    const writing =
+      this.#underWay.get(answer.id) ??
+      this.#write(answer, reviewed)
+        .catch(refused)
+        .finally(() => this.#underWay.delete(answer.id))
+    this.#underWay.set(answer.id, writing)
+    return writing
   }
-  return held
-}
 
-/**
- * Holds an acceptance against the freshest records, and writes the ones that differ. It can be run again after any
- * failure: a record that already has the accepted values is left alone. Sets `areRecordsWritten` when all are done.
- */
-export async function checkAndWriteRecords(
-  delivery: Delivery,
-  decision: Decision,
-  reviewed: Reviewed,
-  signal: AbortSignal,
-): Promise<void> {
-  const { outbox, rosters } = delivery
-  const { store } = outbox
-  const held = await refetch(delivery, recordsFor(delivery, reviewed))
-  await delivery.verified(signal)
-  if (outbox.get(decision.draftId) !== decision || decision.state !== 'waiting') return
-  const outcome = overtaken(outbox, decision)
-  if (outcome) return outbox.update(decision, outcome)
-
-  const target = rosters.signed.get(reviewed.targetKey)
-  const writes = target ? planWrites(reviewed.request, target, rosters.signed, reviewed.personaName) : []
-  const objection = writes.map(desktopObjection).find(Boolean)
-  const outdated =
-    whyOutdated(store, rosters.signed, decision, reviewed) ??
-    (objection && `Buzz Desktop would now discard the record, because ${objection}. Review it again.`)
-  if (outdated) return outbox.update(decision, { state: 'outdated', detail: outdated, report: writtenSoFar(decision) })
-  if (writes.length === 0) return outbox.update(decision, { isStarted: true, areRecordsWritten: true })
-
-  outbox.update(decision, { isStarted: true })
-  for (const write of writes) {
-    const relays = [...held].filter(([, ids]) => ids.has(write.record.event.id)).map(([relay]) => relay)
-    const line = await publishWrite(delivery, write, relays)
-    if (!decision.report.includes(line)) outbox.update(decision, { report: [line, ...decision.report] })
+  #holders(record: BuzzRecord): string[] {
+    return this.model.store.records.holdersOf(record).filter((url) => this.relays.urls.includes(url))
   }
-  outbox.update(decision, { areRecordsWritten: true })
-}
 
-const WROTE = 'Wrote '
-
-export const writtenSoFar = ({ report }: Decision): string[] => report.filter((line) => line.startsWith(WROTE))
-
-async function publishWrite(delivery: Delivery, write: RecordWrite, relays: Download[]): Promise<string> {
-  if (relays.length === 0) {
-    const holders = holdersOf(delivery, write.record)
-    if (holders.length > 0 && liveHoldersOf(delivery, write.record).length === 0)
-      throw new RelayError('relay-error', `${holders[0]}, which holds the Buzz record, cannot be reached.`)
-    return `Did not write ${describeWrite(write)}: none of your relays holds that record any more. Change it in Buzz Desktop.`
+  #liveHolders(record: BuzzRecord): LiveRelay[] {
+    return this.#holders(record).flatMap((url) => this.relays.live(url) ?? [])
   }
-  const event = signEvent(recordTemplate(write, nowSeconds()), delivery.outbox.store.owner)
-  for (const relay of relays) {
-    const { duplicate } = await relay.connection.publish(event, { waitOutRateLimit: false })
-    // Buzz has no compare-and-swap: a write that lost to a newer record is answered as a duplicate.
-    if (duplicate) throw new RelayError('relay-error', 'The Buzz record changed while it was being written.')
-    relay.take(event)
+
+  /** Gives, for each relay, the ids of the versions that it holds now. */
+  async #refetch(records: BuzzRecord[]): Promise<Map<LiveRelay, Set<unknown>>> {
+    const held = new Map<LiveRelay, Set<unknown>>()
+    const authors = [this.signer.pubkey]
+    for (const relay of new Set(records.flatMap((record) => this.#liveHolders(record)))) {
+      const ids = new Set<unknown>()
+      for (const some of chunks(records, 100)) {
+        const heads = { kinds: RECORD_KINDS, authors, '#d': some.map(({ slug }) => slug) }
+        const deletions = { kinds: [DELETION_KIND], authors, '#a': some.map(addressOf) }
+        await relay.connection.query([heads, deletions], (raw) => {
+          ids.add((raw as { id?: unknown } | null)?.id)
+          relay.take(raw)
+        })
+      }
+      await relay.settled()
+      held.set(relay, ids)
+    }
+    return held
   }
-  return `${WROTE}${describeWrite(write)}.`
+
+  async #write(given: Answer, reviewed: Reviewed): Promise<void> {
+    const { store, rosters } = this.model
+    const held = await this.#refetch(this.recordsFor(given))
+    await this.caughtUp()
+    const answer = settle(store, this.relays.urls, given)
+    if (answer?.state !== 'waiting' || answer.areRecordsWritten) return
+
+    const target = rosters.signed.get(reviewed.targetKey)
+    const writes = target ? planWrites(reviewed.request, target, rosters.signed, reviewed.personaName) : []
+    const objection = writes.map(desktopObjection).find(Boolean)
+    const outdated =
+      whyOutdated(this.model, answer, reviewed) ??
+      (objection && `Buzz Desktop would now discard the record, because ${objection}. Review it again.`)
+    if (outdated) return conclude(store, answer, { state: 'outdated', detail: outdated })
+
+    store.decisions.update(answer, { isStarted: true })
+    let { records } = answer
+    for (const write of writes) {
+      const relays = [...held].filter(([, ids]) => ids.has(write.record.event.id)).map(([relay]) => relay)
+      const outcome = { what: describeWrite(write), isWritten: await this.#publish(write, relays) }
+      records = [outcome, ...records.filter(({ what }) => what !== outcome.what)]
+      store.decisions.update(answer, { records })
+    }
+    store.decisions.update(answer, { areRecordsWritten: true })
+  }
+
+  /** False where no relay holds the record any more. */
+  async #publish(write: RecordWrite, relays: LiveRelay[]): Promise<boolean> {
+    if (relays.length === 0) {
+      const [holder] = this.#holders(write.record)
+      if (!holder || this.#liveHolders(write.record).length > 0) return false
+      throw new RelayError('relay-error', `${holder}, which holds the Buzz record, cannot be reached.`)
+    }
+    const event = this.signer.sign(recordTemplate(write, nowSeconds()))
+    for (const relay of relays) {
+      const { duplicate } = await relay.connection.publish(event, { waitOutRateLimit: false })
+      // Buzz has no compare-and-swap: a write that lost to a newer record is answered as a duplicate.
+      if (duplicate) throw new RelayError('relay-error', 'The Buzz record changed while it was being written.')
+      relay.take(event)
+      await relay.settled()
+    }
+    return true
+  }
 }

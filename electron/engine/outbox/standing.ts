@@ -1,66 +1,106 @@
-import { FIELD_LABELS, fieldsOf } from '../../../shared/protocol/drafts/fields'
-import { findRisks } from '../../../shared/review/drafts/risks'
-import type { Roster } from '../../../shared/review/agents/roster'
+import { keysOf, labelOf, valuesIn } from '../../../shared/protocol/drafts/request'
+import { unmanaged } from '../../../shared/review/agents/roster'
+import { findRisks, type FoundRisk } from '../../../shared/review/drafts/risks'
+import type { Situation } from '../../../shared/review/drafts/situation'
 import { listed } from '../../../shared/review/drafts/wording'
-import { seenValues, situationOf } from '../model/situation'
-import { stateOf } from '../store/drafts'
+import type { Model } from '../model/examination'
+import { readDraft } from '../model/queue'
+import { ownSituation, seenValues, situationOf } from '../model/situation'
+import { isInForce, type Answer, type Reviewed } from '../store/decision'
+import { stateOf, type StoredResolution } from '../store/drafts'
 import type { Store } from '../store/store'
-import { holdsDraft, type Decision, type Reviewed } from './decision'
-import type { Outbox } from './outbox'
+import { isSignatureOf, owed } from './routes'
 
 const CLOSED = {
   withdrawn: 'The draft was withdrawn before your decision was sent.',
   expired: 'The draft expired before your decision was sent.',
-  'reused-id': 'Another draft with the same requestId was answered first.',
+  'reused-id': 'Another draft with the same request id was answered first.',
 }
 
-/** Someone else's resolution of this draft is stored. */
-export function rivalOf({ drafts }: Store, { draftId, sender, signedIds }: Decision): { status: string } | undefined {
-  return drafts.resolutionsOf({ id: draftId, agent: sender }).find(({ id }) => !signedIds.includes(id))
-}
+/** Someone else's resolution of the same draft. */
+export const rivalOf = (store: Store, answer: Answer): StoredResolution | undefined =>
+  store.drafts.answersTo(answer).find((each) => !isSignatureOf(answer, each))
 
-/** What the stored events say has become of a decision, where that differs from its state. */
-export function overtaken(outbox: Outbox, decision: Decision): Partial<Decision> | undefined {
-  const { store } = outbox
-  const { draftId, signedIds, stackedUnder } = decision
-  if (decision.state === 'sent') return undefined
+export const refusalsOf = ({ refusedBy }: Answer): string[] =>
+  Object.entries(refusedBy).map(([url, why]) => `${url}: ${why}`)
+
+/** What the stored events and the relays' refusals say has become of an answer, where that differs from its state. */
+function outcomeOf(store: Store, urls: string[], answer: Answer): Partial<Answer> | undefined {
+  if (answer.state === 'sent') return undefined
+  const resolutions = store.drafts.answersTo(answer)
   // A relay that serves our own event has confirmed it, though its OK was lost.
-  if (signedIds.some((id) => store.drafts.resolutionSeq(id, draftId) !== undefined))
+  if (resolutions.some((each) => isSignatureOf(answer, each)))
     return { state: 'sent', detail: null, isDismissed: false }
-  if (decision.state !== 'waiting') return undefined
-  const rival = rivalOf(store, decision)
+  if (answer.state !== 'waiting') return undefined
+  const [rival] = resolutions
   if (rival)
     return {
       state: 'dropped',
       detail: `Another computer ${rival.status} this draft first, so your decision was dropped.`,
     }
-  if (decision.isStarted) return undefined
+  const refusals = refusalsOf(answer)
+  if (refusals.length > 0 && owed(store, urls, answer).length === 0)
+    return { state: 'refused', detail: refusals.join(' ') }
+  if (answer.isStarted) return undefined
 
-  const newer = stackedUnder === undefined ? undefined : outbox.get(stackedUnder)
-  if (newer && !holdsDraft(newer))
+  const leader = answer.follows === undefined ? undefined : store.decisions.get(answer.follows)
+  if (leader && !isInForce(leader))
     return { state: 'outdated', detail: 'Your decision on the newer revision was not sent.' }
-  const row = store.drafts.get(draftId)
+  const row = store.drafts.get(answer.id)
   const state = row ? stateOf(row) : 'pending'
-  // Answering a draft closes the others with its requestId, and each of those is still owed its own answer.
-  if (state === 'pending' || state === 'resolved' || (state === 'reused-id' && stackedUnder)) return undefined
-  return { state: 'dropped', detail: CLOSED[state] }
+  return state === 'pending' || state === 'resolved' ? undefined : { state: 'dropped', detail: CLOSED[state] }
+}
+
+/** A new agent's key goes with the decision that made it, unless that may have reached a relay. */
+export function discardInvite(store: Store, { reviewed, isStarted }: Answer): void {
+  if (reviewed?.isNewAgent && !isStarted) store.invites.delete(reviewed.targetKey)
+}
+
+export function conclude(store: Store, answer: Answer, outcome: Partial<Answer>): void {
+  store.decisions.update(answer, outcome)
+  if (outcome.state !== 'sent') discardInvite(store, answer)
+}
+
+/** Brings an answer's state into line with the facts. Gives it as it now is, unless it has been undone. */
+export function settle(store: Store, urls: string[], { id, serial }: Answer): Answer | undefined {
+  const answer = store.decisions.answer(id)
+  if (answer?.serial !== serial) return undefined
+  const outcome = outcomeOf(store, urls, answer)
+  if (outcome) conclude(store, answer, outcome)
+  return store.decisions.answer(id)
+}
+
+function situationNow({ store, rosters }: Model, answer: Answer, reviewed: Reviewed): Situation | undefined {
+  const { request, targetKey, isNewAgent, replacesSender } = reviewed
+  const roster = rosters.signed
+  if (answer.kind === 'change') return ownSituation(roster, roster.get(targetKey) ?? unmanaged(targetKey), request)
+  const row = store.drafts.get(answer.id)
+  const draft = row && readDraft(store, row)
+  if (!draft?.ok) return undefined
+  const choice = { target: targetKey, replacesSender: isNewAgent ? false : replacesSender }
+  const situation = situationOf(store, roster, draft.value, request, choice)
+  if (isNewAgent) return { ...situation, agent: unmanaged(targetKey), creates: 'new-agent' }
+  // A rename that is half written changes what the name matches.
+  return answer.isStarted ? { ...situation, agent: roster.get(targetKey) ?? situation.agent } : situation
 }
 
 /** Why an acceptance no longer matches what the owner saw, if it does not. */
-export function whyOutdated(store: Store, roster: Roster, decision: Decision, reviewed: Reviewed): string | undefined {
+export function whyOutdated(model: Model, answer: Answer, reviewed: Reviewed): string | undefined {
   const { request, targetKey, seen, risks } = reviewed
-  const situation = situationOf(store, roster, decision.sender, request, targetKey)
-  // A rename that is half written changes what the name matches.
-  const agent = decision.isStarted ? (roster.get(targetKey) ?? situation.agent) : situation.agent
-  if (agent?.key !== targetKey)
-    return 'The name in this draft now means another agent than when you accepted. Review it again.'
+  const again = answer.kind === 'change' ? 'Make your change again.' : 'Review it again.'
+  const situation = situationNow(model, answer, reviewed)
+  if (situation?.agent?.key !== targetKey)
+    return `The name in this draft now means another agent than when you accepted. ${again}`
+  if (situation.agent.isRevoked) return 'That key was revoked before this was sent.'
 
-  const now = seenValues({ request, agent })
-  const moved = fieldsOf(request).filter((field) => now[field] !== seen[field] && now[field] !== request[field])
-  if (moved.length > 0)
-    return `The current ${listed(moved.map((field) => FIELD_LABELS[field]))} changed after you accepted. Review it again.`
-  const isNew = ({ kind }: { kind: Reviewed['risks'][number] }): boolean =>
-    !risks.includes(kind) && (!decision.isStarted || kind === 'readable-prompt')
+  const [now, accepted] = [seenValues(situation), valuesIn(request)]
+  const moved = keysOf(accepted).filter((key) => now[key] !== seen[key] && now[key] !== accepted[key])
+  if (moved.length > 0) return `The current ${listed(moved.map(labelOf))} changed after you accepted. ${again}`
+
+  // A key that takes another's place takes its name on purpose.
+  if (answer.payload.origin?.kind === 'new-key') return undefined
+  const isNew = ({ kind }: FoundRisk): boolean =>
+    !risks.includes(kind) && (!answer.isStarted || kind === 'readable-prompt')
   const risk = findRisks(situation).find(isNew)
-  return risk && `A risk came up after you accepted. ${risk.explain()} Review it again.`
+  return risk && `A risk came up after you accepted. ${risk.explain()} ${again}`
 }

@@ -1,4 +1,4 @@
-import { existsSync, renameSync } from 'node:fs'
+import { existsSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { DatabaseSync } from 'node:sqlite'
 import { isDamage, type Database } from '../../../shared/node/sqlite/database'
 
@@ -9,32 +9,60 @@ export class DamagedDataError extends Error {
 
 export const isDamaged = (error: unknown): boolean => error instanceof DamagedDataError || isDamage(error)
 
-/** Nothing is deleted: the file may hold history that no relay has any more. Gives its new path. */
-export function setAside(path: string): string {
-  const aside = `${path}.damaged-${new Date().toISOString().replace(/[:.]/g, '-')}`
-  for (const suffix of ['-wal', '-shm', '']) if (existsSync(path + suffix)) renameSync(path + suffix, aside + suffix)
-  return aside
+const markerOf = (path: string): string => `${path}.created`
+
+/** Leaves an empty file beside the database, by which a later launch can tell a lost database from a new one. */
+export function markCreated(path: string): void {
+  if (!existsSync(markerOf(path))) writeFileSync(markerOf(path), '', { mode: 0o600 })
 }
 
-/** What no relay can give back. */
-const IRREPLACEABLE = ['decisions', 'senders', 'chat_conversations', 'chat_settings'] as const
+/** Call it before opening: SQLite takes an empty or missing file for a new database, and discards the log beside it. */
+export function checkNotLost(path: string): void {
+  const size = statSync(path, { throwIfNoEntry: false })?.size
+  if (size === 0) throw new DamagedDataError('The database was cut to nothing.')
+  if (size === undefined && (existsSync(markerOf(path)) || existsSync(`${path}-wal`)))
+    throw new DamagedDataError('The database has vanished.')
+}
 
-/** Copies the rows that still read and decrypt. Says whether every decision was among them. */
-export function salvage(aside: string, fresh: Database, check: (sealed: Uint8Array) => unknown): boolean {
-  const whole = IRREPLACEABLE.filter((table) => {
+/** Nothing is deleted: the file may hold history that no relay has any more. Gives its new path, unless it had vanished. */
+export function setAside(path: string): string | undefined {
+  const aside = `${path}.damaged-${new Date().toISOString().replace(/[:.]/g, '-')}`
+  for (const suffix of ['-wal', '-shm', '']) if (existsSync(path + suffix)) renameSync(path + suffix, aside + suffix)
+  rmSync(markerOf(path), { force: true })
+  return existsSync(aside) ? aside : undefined
+}
+
+/**
+ * Copies the rows that still read and decrypt, from tables that no relay can give back. Says whether the first of the
+ * tables came over whole.
+ */
+export function salvage(
+  aside: string | undefined,
+  fresh: Database,
+  check: (sealed: Uint8Array) => unknown,
+  tables: readonly string[],
+): boolean {
+  if (!aside) return false
+  const [isFirstWhole = false] = tables.map((table) => {
     let damaged: DatabaseSync | undefined
+    let isWhole = true
     try {
       damaged = new DatabaseSync(aside, { readOnly: true })
       for (const row of damaged.prepare(`SELECT * FROM ${table}`).iterate()) {
-        check(row.sealed as Uint8Array)
-        fresh.run(`INSERT INTO ${table} VALUES (?, ?)`, ...Object.values(row))
+        const names = Object.keys(row)
+        try {
+          if (row.sealed) check(row.sealed as Uint8Array)
+          fresh.run(`INSERT INTO ${table} (${names}) VALUES (${names.map(() => '?')})`, ...Object.values(row))
+        } catch {
+          isWhole = false
+        }
       }
-      return true
+      return isWhole
     } catch {
       return false
     } finally {
       damaged?.close()
     }
   })
-  return whole.includes('decisions')
+  return isFirstWhole
 }

@@ -7,6 +7,9 @@ import { expiryOf, parseEvent, type NostrEvent } from '../../../shared/protocol/
 import { ok, type Result } from '../../../shared/protocol/base/result'
 import type { Database } from '../../../shared/node/sqlite/database'
 import { nowSeconds } from '../../../shared/protocol/base/time'
+import { sha256Hex } from '../../../shared/protocol/events/signatures'
+import { inStandingOrder } from '../../../shared/protocol/settings/acceptance'
+import type { Changes } from './changes'
 import { DamagedDataError } from './damage'
 import type { Senders } from './senders'
 
@@ -18,6 +21,8 @@ export type DraftRow = EventRow & {
   /** Read it through `stateOf`, which adds expiry. */
   state: Exclude<DraftState, 'expired'>
   notified: number
+  /** Set only for a draft that was dated in the future when it arrived. */
+  arrived_at_ms: number | null
 }
 export type ResolutionRow = EventRow & {
   draft_id: string
@@ -25,9 +30,28 @@ export type ResolutionRow = EventRow & {
   status: Verdict
   subject: string | null
 }
+export type StoredResolution = ResolutionRow & { payload: ResolutionPayload }
 export type ResolutionFacts = Pick<ResolutionRow, 'agent' | 'draft_id' | 'request_key' | 'status' | 'subject'>
 
 export type OpenedDraft = { payload: DraftPayload; requestKey: string }
+
+/** The `requestId` is the agent's own text, so the database holds only its hash. */
+export const requestKeyOf = (agent: string, requestId: string): string => sha256Hex(agent + requestId).slice(0, 20)
+
+export const factsOf = (agent: string, draftId: string, payload: ResolutionPayload): ResolutionFacts => ({
+  agent,
+  draft_id: draftId,
+  request_key: requestKeyOf(agent, payload.requestId),
+  status: payload.status,
+  subject: payload.agentPubkey ?? null,
+})
+
+/** A date in the future counts as the time of arrival. */
+export const sentAtOf = ({ created_at, arrived_at_ms }: DraftRow): number =>
+  arrived_at_ms === null ? created_at : Math.min(created_at, Math.floor(arrived_at_ms / 1000))
+
+/** Drafts that are stored this close together came in one download, which says nothing about their order. */
+const ONE_DELIVERY_MS = 1000
 
 export function stateOf({ state, expires_at }: DraftRow, now = nowSeconds()): DraftState {
   if (state !== 'pending') return state
@@ -38,10 +62,12 @@ export function stateOf({ state, expires_at }: DraftRow, now = nowSeconds()): Dr
 export class Drafts {
   /** What the checks decrypted, by draft id, until the queue asks for it or the store rests. */
   readonly justOpened = new Map<string, DraftPayload>()
+  #deliveredAtMs = 0
 
   constructor(
     readonly db: Database,
     readonly senders: Senders,
+    readonly changes: Changes,
   ) {}
 
   get(id: string): DraftRow | undefined {
@@ -53,9 +79,26 @@ export class Drafts {
     return this.db.all("SELECT * FROM drafts WHERE state != 'resolved' AND state = ?", state)
   }
 
-  /** Earliest first, so the first is the one that stands. */
+  /** By their own dates. To know which one stands, use `answersTo`. */
   resolutionsOf({ id, agent }: Pick<DraftRow, 'id' | 'agent'>): ResolutionRow[] {
     return this.db.all('SELECT * FROM resolutions WHERE draft_id = ? AND agent = ? ORDER BY created_at, id', id, agent)
+  }
+
+  /** Decrypted, with the one that stands first. */
+  answersTo(draft: Pick<DraftRow, 'id' | 'agent'>): StoredResolution[] {
+    return this.resolutionsOf(draft)
+      .map((row) => ({ ...row, payload: this.openResolution(row) }))
+      .sort(inStandingOrder)
+  }
+
+  /** A sender's latest drafts that were answered, newest first, each with whether any answer was a decline. */
+  lastAnswered(agent: string, most: number): (DraftRow & { is_declined: number })[] {
+    return this.db.all(
+      `SELECT *, EXISTS (SELECT 1 FROM resolutions WHERE draft_id = drafts.id AND status = 'declined') AS is_declined
+       FROM drafts WHERE agent = ? AND state = 'resolved' ORDER BY created_at DESC, seq DESC LIMIT ?`,
+      agent,
+      most,
+    )
   }
 
   resolutionSeq(id: string, draftId: string): number | undefined {
@@ -96,9 +139,22 @@ export class Drafts {
       draft.agent,
     )
     const state = resolutions.length > 0 ? 'resolved' : this.#unansweredState(draft)
-    const row = [seq, draft.id, draft.agent, event.created_at, requestKey, expiryOf(event), state]
-    this.db.run('INSERT INTO drafts VALUES (?, ?, ?, ?, ?, ?, ?, 0)', ...row)
-    if (resolutions.some(({ status }) => status === 'accepted')) this.#markUnfolded(seq)
+    const row = [
+      seq,
+      draft.id,
+      draft.agent,
+      event.created_at,
+      requestKey,
+      expiryOf(event),
+      state,
+      this.#arrivalOf(event),
+    ]
+    this.db.run('INSERT INTO drafts VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?)', ...row)
+    if (resolutions.some(({ status }) => status === 'accepted'))
+      this.#markUnfolded(draft.id, draft.agent, event.created_at)
+    this.changes.draft(draft.id)
+    this.changes.appeared(draft.agent)
+    if (state === 'pending') this.changes.pending()
     if (opened && state === 'pending') this.justOpened.set(draft.id, opened.payload)
     return seq
   }
@@ -107,11 +163,12 @@ export class Drafts {
     const seq = this.#addEvent(event)
     const row = [seq, event.id, draft_id, agent, event.created_at, request_key, status, subject]
     this.db.run('INSERT INTO resolutions VALUES (?, ?, ?, ?, ?, ?, ?, ?)', ...row)
-    const draft = this.get(draft_id)
-    if (draft?.agent === agent) {
-      this.#setState(draft, 'resolved')
-      if (this.resolutionsOf(draft).some((each) => each.status === 'accepted')) this.#markUnfolded(draft.seq)
-    }
+    this.db.run("UPDATE drafts SET state = 'resolved' WHERE id = ? AND agent = ?", draft_id, agent)
+    // An earlier decline can take the standing from an acceptance that was folded in.
+    const isAccepted = "SELECT 1 FROM resolutions WHERE draft_id = ? AND status = 'accepted'"
+    if (status === 'accepted' || this.db.get(isAccepted, draft_id))
+      this.#markUnfolded(draft_id, agent, event.created_at)
+    this.changes.draft(draft_id)
     const sharingTheId = this.db.all<DraftRow>(
       "SELECT * FROM drafts WHERE state != 'resolved' AND state IN ('pending', 'withdrawn') AND request_key = ?",
       request_key,
@@ -134,7 +191,18 @@ export class Drafts {
       )
       const draft = this.get(target)
       if (draft?.state === 'pending') this.#setState(draft, this.#unansweredState(draft))
+      if (draft) this.changes.draft(target)
+      else if (event.pubkey === this.senders.owner) this.changes.records()
     }
+  }
+
+  /** The pending drafts that share this one's `requestId` are each owed their own answer, so its answer closes none. */
+  keepTwinsPending(id: string): void {
+    this.db.run(
+      `UPDATE drafts SET request_key = NULL WHERE state != 'resolved' AND state = 'pending'
+       AND request_key = (SELECT request_key FROM drafts WHERE id = ?1) AND id != ?1`,
+      id,
+    )
   }
 
   markNotified(ids: string[]): void {
@@ -145,16 +213,24 @@ export class Drafts {
     return this.db.run('INSERT INTO events (json) VALUES (?)', JSON.stringify(event)).lastInsertRowid
   }
 
-  #markUnfolded(seq: number): void {
-    this.db.run('INSERT OR IGNORE INTO unfolded VALUES (?)', seq)
+  #arrivalOf({ created_at }: NostrEvent): number | null {
+    const now = Date.now()
+    if (created_at * 1000 <= now) return null
+    if (Math.abs(now - this.#deliveredAtMs) > ONE_DELIVERY_MS) this.#deliveredAtMs = now
+    return this.#deliveredAtMs
   }
 
-  #setState({ seq }: DraftRow, state: DraftState): void {
+  #markUnfolded(draftId: string, agent: string, at: number): void {
+    this.db.run('INSERT INTO unfolded VALUES (?, ?, ?) ON CONFLICT DO NOTHING', at, draftId, agent)
+  }
+
+  #setState({ seq, id }: DraftRow, state: DraftState): void {
     this.db.run('UPDATE drafts SET state = ? WHERE seq = ?', state, seq)
+    this.changes.draft(id)
   }
 
   #unansweredState({ id, agent, request_key }: Pick<DraftRow, 'id' | 'agent' | 'request_key'>): DraftState {
-    const parties = { agent, owner: this.senders.owner.pubkey }
+    const parties = { agent, owner: this.senders.owner }
     const deleters = this.db.all<{ author: string }>('SELECT author FROM deletions WHERE target = ?', id)
     const sameId = this.db.get('SELECT 1 FROM resolutions WHERE request_key = ? AND agent = ?', request_key, agent)
     const isDeleted = deleters.some(({ author }) => mayWithdraw(author, parties))

@@ -1,6 +1,7 @@
 import type { NostrEvent } from '../../../shared/protocol/events/event'
 import { addressOf, parseRecord, type BuzzRecord } from '../../../shared/review/agents/buzz-records'
 import type { Database } from '../../../shared/node/sqlite/database'
+import type { Changes } from './changes'
 import { DamagedDataError } from './damage'
 import type { Relays } from './relays'
 import type { Vault } from './vault'
@@ -16,6 +17,7 @@ export class Records {
     readonly vault: Vault,
     readonly relays: Relays,
     readonly owner: string,
+    readonly changes: Changes,
   ) {}
 
   has(id: string): boolean {
@@ -31,10 +33,25 @@ export class Records {
       event.created_at,
       this.vault.seal(event),
     )
+    this.changes.records()
   }
 
-  addHolder(id: string, url: string): boolean {
-    return this.db.run('INSERT OR IGNORE INTO record_holders VALUES (?, ?)', id, this.relays.idOf(url)).changes > 0
+  addHolder(id: string, url: string): void {
+    const { changes } = this.db.run('INSERT OR IGNORE INTO record_holders VALUES (?, ?)', id, this.relays.idOf(url))
+    if (changes > 0) this.changes.records()
+  }
+
+  /** Notes whether this relay also keeps prompts in a newer kind of event, which outranks these records. */
+  setOutranked(url: string, isOutranked: boolean): void {
+    const sql = 'UPDATE relays SET outranks_records = ?1 WHERE id = ?2 AND outranks_records != ?1'
+    if (this.db.run(sql, Number(isOutranked), this.relays.idOf(url)).changes > 0) this.changes.records()
+  }
+
+  /** The record may not be what its agent runs, and writing it may have no effect. */
+  isOutranked({ event }: BuzzRecord): boolean {
+    const sql =
+      'SELECT 1 FROM record_holders JOIN relays ON relays.id = relay WHERE record_holders.id = ? AND outranks_records'
+    return this.db.get(sql, event.id) !== undefined
   }
 
   holdersOf({ event }: BuzzRecord): string[] {

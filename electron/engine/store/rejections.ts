@@ -1,4 +1,8 @@
 import type { Database } from '../../../shared/node/sqlite/database'
+import type { Changes } from './changes'
+
+/** The check that failed: the event's form or signature, its envelope, its decryption, or its payload. */
+export type FailedStep = 'signature' | 'address' | 'encryption' | 'content'
 
 export type Rejection = {
   id: string
@@ -7,20 +11,27 @@ export type Rejection = {
   created_at: number
   relay: string | null
   cause: string
+  /** Release 0.1.0 did not record it. */
+  step?: FailedStep | null
 }
 
 export const MOST_REJECTIONS_KEPT = 500
 
 /** The latest events that failed a check. Only the cause is kept, never the content. */
 export class Rejections {
-  constructor(readonly db: Database) {}
+  constructor(
+    readonly db: Database,
+    readonly changes: Changes,
+  ) {}
 
-  add({ id, cause, kind, sender, created_at, relay }: Rejection): void {
+  add({ id, cause, kind, sender, created_at, relay, step = null }: Rejection): void {
     const { changes, lastInsertRowid } = this.db.run(
-      'INSERT OR IGNORE INTO rejected VALUES (NULL, ?, ?, ?, ?, ?, ?)',
-      ...[id, cause, kind, sender, created_at, relay],
+      'INSERT OR IGNORE INTO rejected VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)',
+      ...[id, cause, kind, sender, created_at, relay, step],
     )
-    if (changes > 0) this.db.run('DELETE FROM rejected WHERE seq <= ?', lastInsertRowid - MOST_REJECTIONS_KEPT)
+    if (changes === 0) return
+    this.db.run('DELETE FROM rejected WHERE seq <= ?', lastInsertRowid - MOST_REJECTIONS_KEPT)
+    this.changes.other()
   }
 
   list(): Rejection[] {

@@ -1,7 +1,8 @@
-import { conversationKey } from '../../../shared/protocol/drafts/sealing'
-import type { Trust } from '../../../shared/api/inbox'
-import type { Identity } from '../../../shared/protocol/events/signatures'
 import type { Database } from '../../../shared/node/sqlite/database'
+import { remembered } from '../../../shared/protocol/base/collections'
+import type { Signer } from '../../../shared/protocol/events/signer'
+import type { Trust } from '../../../shared/review/agents/people'
+import type { Changes } from './changes'
 import type { Vault } from './vault'
 
 export type SenderFacts = {
@@ -11,23 +12,29 @@ export type SenderFacts = {
   isAttested?: boolean
   /** A relay that enforces NIP-AD delivered one of its drafts. */
   isVouchedFor?: boolean
-  /** The owner added it here, under this name. */
-  added?: { name: string | null }
+  /** These three say what the owner's notes do. */
+  added?: { name: string | null; at?: number }
   isMuted?: boolean
+  revoked?: { replacedBy?: string }
   /** The NIP-44 conversation key in hex, kept because deriving one takes milliseconds. */
   key?: string
 }
 
 /** What is known about each agent and sender. All of it is held in memory too. */
 export class Senders {
+  readonly owner: string
+  readonly #keyWith: Signer['keyWith']
   readonly #facts = new Map<string, SenderFacts>()
   readonly #derived = new Map<string, Uint8Array>()
 
   constructor(
     readonly db: Database,
     readonly vault: Vault,
-    readonly owner: Identity,
+    readonly changes: Changes,
+    signer: Pick<Signer, 'pubkey' | 'keyWith'>,
   ) {
+    this.owner = signer.pubkey
+    this.#keyWith = signer.keyWith
     this.reload()
   }
 
@@ -43,6 +50,7 @@ export class Senders {
 
   trust(pubkey: string): Trust {
     const facts = this.#facts.get(pubkey)
+    if (facts?.revoked) return 'revoked'
     if (facts?.isAttested || facts?.profile?.isAttested) return 'attested'
     return facts?.isVouchedFor ? 'relay' : 'unverified'
   }
@@ -54,16 +62,14 @@ export class Senders {
     const facts = { ...held, ...change }
     this.db.run('INSERT OR REPLACE INTO senders VALUES (?, ?)', pubkey, this.vault.seal(facts))
     this.#facts.set(pubkey, facts)
+    this.changes.agent(pubkey)
   }
 
   conversationKey(pubkey: string): Uint8Array {
-    let key = this.#derived.get(pubkey)
-    if (!key) {
+    return remembered(this.#derived, pubkey, () => {
       const stored = this.#facts.get(pubkey)?.key
-      key = stored ? Buffer.from(stored, 'hex') : conversationKey(this.owner, pubkey)
-      this.#derived.set(pubkey, key)
-    }
-    return key
+      return stored ? Buffer.from(stored, 'hex') : this.#keyWith(pubkey).slice()
+    })
   }
 
   wipe(): void {

@@ -1,53 +1,112 @@
-import type { Identity } from '../../../shared/protocol/events/signatures'
 import { Database, isWriteFailure } from '../../../shared/node/sqlite/database'
+import { sealNote } from '../../../shared/protocol/control/notes'
+import type { Signer } from '../../../shared/protocol/events/signer'
+import { Changes } from './changes'
 import { Channels } from './channels'
-import { Configurations } from './configurations'
+import { Decisions } from './decisions'
 import { Drafts } from './drafts'
+import { History } from './history'
+import { Holdings } from './holdings'
+import { Imports } from './imports'
 import { MIGRATIONS } from './migrations'
+import { notesFor } from './migrations/2-sealed'
+import { Notes } from './notes'
 import { Records } from './records'
 import { Rejections } from './rejections'
 import { Relays } from './relays'
+import { Reports, type StoredInvite } from './reports'
+import { SealedTable } from './sealed-table'
 import { Senders } from './senders'
-import { Vault } from './vault'
+import { StoredSettings } from './settings'
+import type { Vault } from './vault'
 
 /** Several drafts fit on a page this size, where SQLite's default would take a page and a write for each. */
 const PAGE_BYTES = 16_384
 const CACHE_KIB = 24_576
 const LONGEST_LOG_PAGES = 8192
 
+/** What no relay can give back, so it is copied out of a damaged file. The outbox comes first. */
+export const IRREPLACEABLE = [
+  'decisions',
+  'senders',
+  'notes',
+  'invites',
+  'unsent_work',
+  'chat_conversations',
+  'chat_settings',
+]
+
 /** One owner's database. */
 export class Store {
+  readonly changes = new Changes()
+  readonly owner: { pubkey: string }
   readonly db: Database
-  readonly vault: Vault
   readonly senders: Senders
   readonly drafts: Drafts
   readonly relays: Relays
   readonly records: Records
   readonly channels: Channels
   readonly rejections: Rejections
-  readonly configurations: Configurations
+  readonly settings: StoredSettings
+  readonly notes: Notes
+  readonly invites: SealedTable<StoredInvite>
+  readonly reports: Reports
+  readonly decisions: Decisions
+  readonly work: SealedTable<string>
+  readonly holdings: Holdings
+  readonly history: History
+  readonly imports: Imports
 
   constructor(
     path: string,
-    readonly owner: Identity,
+    readonly vault: Vault,
+    signer: Signer,
   ) {
+    const { changes } = this
     const db = (this.db = new Database(path, MIGRATIONS, PAGE_BYTES))
+    this.owner = { pubkey: signer.pubkey }
     try {
       // A large sync touches index pages all over the file, and would copy each from the log again and again.
       db.sqlite.exec(
         `PRAGMA cache_size = -${CACHE_KIB}; PRAGMA wal_autocheckpoint = ${LONGEST_LOG_PAGES}; PRAGMA journal_size_limit = 4194304`,
       )
-      const vault = (this.vault = new Vault(owner.secretKey))
-      this.senders = new Senders(db, vault, owner)
-      this.drafts = new Drafts(db, this.senders)
-      this.relays = new Relays(db)
-      this.records = new Records(db, vault, this.relays, owner.pubkey)
-      this.channels = new Channels(db)
-      this.rejections = new Rejections(db)
-      this.configurations = new Configurations(db, vault, this.drafts, this.rejections)
+      // What is deleted, such as an invite's key, is overwritten where that costs no extra write.
+      db.sqlite.exec('PRAGMA secure_delete = FAST')
+      this.senders = new Senders(db, vault, changes, signer)
+      this.drafts = new Drafts(db, this.senders, changes)
+      this.relays = new Relays(db, changes)
+      this.records = new Records(db, vault, this.relays, signer.pubkey, changes)
+      this.channels = new Channels(db, changes)
+      this.rejections = new Rejections(db, changes)
+      this.settings = new StoredSettings(db, vault, this.drafts, this.rejections, changes)
+      this.invites = new SealedTable(db, vault, 'invites', 'agent', (agent) => changes.agent(agent))
+      this.notes = new Notes(db, vault, this.senders, this.invites, changes)
+      this.reports = new Reports(db, vault, this.invites, changes)
+      this.decisions = new Decisions(db, vault, changes)
+      // Work is saved at every keystroke, and all that shows elsewhere is whether there is any.
+      this.work = new SealedTable(db, vault, 'unsent_work', 'id', (id, isNews) => isNews && changes.draft(id))
+      this.holdings = new Holdings(db)
+      this.history = new History(db)
+      this.imports = new Imports(db)
+      this.#upgradeSealed(signer)
     } catch (error) {
       db.close()
       throw error
+    }
+  }
+
+  /** All or nothing, and on disk when it returns. The listeners have been told by then. */
+  write<T>(work: () => T): T {
+    if (this.db.sqlite.isTransaction) return work()
+    try {
+      return this.db.transaction(work)
+    } catch (error) {
+      const { senders, relays, settings, notes, invites, reports, decisions, work: unsent } = this
+      for (const cached of [senders, relays, settings, notes.table, invites, reports.table, decisions.table, unsent])
+        cached.reload()
+      throw error
+    } finally {
+      this.changes.announce()
     }
   }
 
@@ -56,12 +115,10 @@ export class Store {
    * order, so a sync cursor saved later never outlives the events before it.
    */
   writeReplaceable<T>(work: () => T): T {
+    if (this.db.sqlite.isTransaction) return work()
     this.db.sqlite.exec('PRAGMA synchronous = NORMAL')
     try {
-      return this.db.transaction(work)
-    } catch (error) {
-      for (const cached of [this.senders, this.relays, this.configurations]) cached.reload()
-      throw error
+      return this.write(work)
     } finally {
       this.db.sqlite.exec('PRAGMA synchronous = FULL')
     }
@@ -79,8 +136,16 @@ export class Store {
   }
 
   close(): void {
+    this.changes.stop()
     this.db.close()
     this.senders.wipe()
-    this.vault.wipe()
+  }
+
+  /** It finds nothing to do in a file that is up to date, and finishes an upgrade that a crash cut short. */
+  #upgradeSealed(signer: Signer): void {
+    this.decisions.upgrade()
+    if (this.notes.table.keys.length > 0) return
+    const notes = [...this.senders.all].flatMap(([agent, facts]) => notesFor(agent, facts))
+    if (notes.length > 0) this.write(() => notes.forEach((note) => this.notes.add(sealNote(note, signer), note, [])))
   }
 }

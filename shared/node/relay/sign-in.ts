@@ -24,8 +24,9 @@ export const signAs = (caller: Caller, template: EventTemplate): NostrEvent =>
 /** Relays give one reply for every failed sign-in, so the likely cause is worked out here. */
 export function signInError(reply: string, skew: number): RelayError {
   if (Math.abs(skew) > AUTH_WINDOW_SECONDS - 5) return clockError(skew)
-  const advice = 'Use the exact address that its operator gave you, and ask whether this key is allowed.'
-  return new RelayError('sign-in', `The relay refused the sign-in (${reply}). ${advice}`, reply)
+  const advice = ' Use the exact address that its operator gave you, and ask whether this key is allowed.'
+  const message = `The relay refused the sign-in (${reply}).${reply.startsWith('blocked:') ? '' : advice}`
+  return new RelayError('sign-in', message, reply)
 }
 
 /** NIP-42 on one socket. Many relays serve a client whose sign-in failed, so a failure matters only to `require`. */

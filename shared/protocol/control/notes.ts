@@ -1,3 +1,4 @@
+import { hex } from '@scure/base'
 import { encrypt } from 'nostr-tools/nip44'
 import { isRecord } from '../base/json'
 import { fail, ok, type Result } from '../base/result'
@@ -25,17 +26,18 @@ export function revokedKey(event: Pick<NostrEvent, 'kind' | 'tags'>): string | u
 }
 
 /** The agent and the relay must be able to read a revocation. The other notes do not even show whom they are about. */
+export function noteSlot({ agent, fact }: Pick<Note, 'agent' | 'fact'>, owner: Signer): string {
+  if (fact === 'revoked') return revocationSlot(agent)
+  return SLOT_PREFIXES.note + sha256Hex(`${hex.encode(owner.keyWith(owner.pubkey))}:${fact}:${agent}`)
+}
+
 export function sealNote(note: Note, owner: Signer, at?: number): NostrEvent {
   const isRevocation = note.fact === 'revoked'
-  const key = owner.keyWith(isRevocation ? note.agent : owner.pubkey)
-  const opaque = (): string => SLOT_PREFIXES.note + sha256Hex(`${key.join()}:${note.fact}:${note.agent}`)
-  const tags = isRevocation
-    ? [
-        ['d', revocationSlot(note.agent)],
-        ['p', note.agent],
-      ]
-    : [['d', opaque()]]
-  const content = encrypt(JSON.stringify({ version: 1, ...note }), key)
+  const tags = [['d', noteSlot(note, owner)], ...(isRevocation ? [['p', note.agent]] : [])]
+  const content = encrypt(
+    JSON.stringify({ version: 1, ...note }),
+    owner.keyWith(isRevocation ? note.agent : owner.pubkey),
+  )
   return owner.sign({ kind: APP_DATA_KIND, tags, content, created_at: at })
 }
 

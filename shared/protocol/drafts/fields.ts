@@ -39,8 +39,3 @@ export const fieldsOf = (values: FieldValues): Field[] => FIELDS.filter((field) 
 
 /** Buzz matches agents by trimmed, lowercased name. */
 export const nameKey = (name: string): string => name.trim().toLowerCase()
-
-// GOING AWAY: import these from ./request.
-export type Action = 'create' | 'update'
-export type DraftRequest = FieldValues & { agentName?: string }
-export const nameIn = (request: DraftRequest): string => request.agentName ?? request.displayName ?? ''

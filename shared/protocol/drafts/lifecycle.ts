@@ -1,7 +1,4 @@
-import { oldestFirst, type NostrEvent } from '../events/event'
 import type { Parties } from './envelope'
-
-type Dated = Pick<NostrEvent, 'id' | 'created_at'>
 
 /** What is known about one draft. Every event behind it has passed all its checks, and is for the draft's own agent. */
 export type DraftFacts = {
@@ -24,13 +21,3 @@ export function draftState(facts: DraftFacts, now: number): DraftState {
 }
 
 export const mayWithdraw = (author: string, { owner, agent }: Parties): boolean => author === agent || author === owner
-
-/** Of several resolutions of one draft, the earliest stands. */
-export const standing = <T extends Dated>(resolutions: readonly T[]): T | undefined =>
-  resolutions.toSorted(oldestFirst)[0]
-
-type Outcome = { status: string; agentPubkey?: string; applied?: unknown }
-
-/** The same decision signed twice, for a relay that was down for long, is no conflict. */
-export const disagree = (payloads: readonly Outcome[]): boolean =>
-  new Set(payloads.map(({ status, agentPubkey, applied }) => JSON.stringify([status, agentPubkey, applied]))).size > 1

@@ -6,8 +6,6 @@ import { COMMENT_LIMITS, EDITED_PREFIX, REASON_LIMIT, VERDICTS, WHY_LIMIT, type 
 import { ACTIONS, bodyOf, isSettingKey, keysOf, lengthProblem, parseApplied, parseRequest, valuesIn } from './request'
 import type { DraftRequest, Role, SettingKey } from './request'
 
-export { parseRequest }
-
 export type DraftPayload = {
   version: 1
   requestId: string

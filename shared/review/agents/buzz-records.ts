@@ -13,6 +13,8 @@ export type BuzzRecord = {
   /** The `d` tag: a persona's slug, or an instance's public key. */
   slug: string
   content: Record<string, unknown>
+  /** Its relay can keep a prompt in a newer kind of event, which would be the one that the agent runs. */
+  isOutranked?: boolean
 }
 
 type FieldKeys = Partial<Record<Field, string>>

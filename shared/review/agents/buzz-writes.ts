@@ -1,4 +1,5 @@
-import { fieldsOf, nameKey, type DraftRequest, type Field, type FieldValues } from '../../protocol/drafts/fields'
+import { fieldsOf, nameKey, type Field, type FieldValues } from '../../protocol/drafts/fields'
+import type { DraftRequest } from '../../protocol/drafts/request'
 import type { EventTemplate } from '../../protocol/events/event'
 import { byteCount, codePointCount, grouped } from '../../protocol/base/text'
 import { allowlistIn, fieldKeys, isPersona, recordName, textIn, type BuzzRecord } from './buzz-records'
@@ -48,7 +49,7 @@ export function planWrites(
   roster: Roster,
   formerName?: string,
 ): RecordWrite[] {
-  if (request.agentName === undefined) return []
+  if (request.action !== 'update') return []
   const personaName = formerName ?? (target.persona && recordName(target.persona))
   const differs = (record: BuzzRecord, field: Field): boolean => {
     const key = fieldKeys(record)[field]
@@ -58,7 +59,7 @@ export function planWrites(
       field === 'displayName' &&
       !isPersona(record) &&
       personaName !== undefined &&
-      ![personaName, request.agentName ?? ''].map(nameKey).includes(nameKey(recordName(record)))
+      ![personaName, request.agentName].map(nameKey).includes(nameKey(recordName(record)))
     return !keepsOwnName && textIn(record, key) !== request[field]
   }
   return recordsOf(target, roster).flatMap((record) => {

@@ -1,37 +1,60 @@
-import { nameKey, type DraftRequest } from '../../protocol/drafts/fields'
-import type { ManagedAgent, Roster } from './roster'
+import { nameKey } from '../../protocol/drafts/fields'
+import type { DraftRequest } from '../../protocol/drafts/request'
+import { isManaged, unmanaged, type ManagedAgent, type Roster } from './roster'
 
 export type Targeting = {
-  /** Undefined until the owner picks one of the candidates. */
+  /** Undefined until the owner picks one of the candidates. For a new agent it has an empty key. */
   agent: ManagedAgent | undefined
   candidates: ManagedAgent[]
   /** The draft names an agent that nobody is called, while its sender is managed under another name. */
   isMisnamed: boolean
+  /** What a create does when its sender is already managed. */
+  creates: 'new-agent' | 'replacement' | null
 }
 
-export const isManaged = (agent: ManagedAgent | undefined): boolean =>
-  agent !== undefined && agent.origin !== 'attested'
+export type TargetChoice = { target?: string; replacesSender?: boolean }
 
-/** A create is about its sender. An update names its agent, which can be any of the owner's. */
-export function findTarget(request: DraftRequest, sender: string, roster: Roster, picked?: string): Targeting {
-  const self: ManagedAgent = roster.get(sender) ?? {
-    key: sender,
-    pubkey: sender,
-    name: null,
-    origin: 'attested',
-    values: {},
-  }
-  const only = (agent: ManagedAgent, isMisnamed = false): Targeting => ({ agent, candidates: [], isMisnamed })
-  if (request.agentName === undefined) return only(self)
+export const only = (agent: ManagedAgent, more?: Partial<Targeting>): Targeting => ({
+  agent,
+  candidates: [],
+  isMisnamed: false,
+  creates: null,
+  ...more,
+})
 
-  const matches = roster.named(request.agentName)
+function findNamed(name: string, self: ManagedAgent, roster: Roster, picked?: string): Targeting {
+  const matches = roster.named(name)
   const [first] = matches
-  if (!first) return only(self, isManaged(self) && nameKey(self.calledBy ?? '') !== nameKey(request.agentName))
+  const calledBy = self.settings.values.agentName?.value ?? ''
+  if (!first)
+    return only(self, { isMisnamed: isManaged(self) && self.name !== null && nameKey(calledBy) !== nameKey(name) })
   if (matches.length === 1) return only(first)
   // Copies of one persona all change together, so there is nothing to choose between them.
   if (self.persona && matches.includes(self) && matches.every(({ persona }) => persona === self.persona))
     return only(self)
-  return { agent: matches.find(({ key }) => key === picked), candidates: matches, isMisnamed: false }
+  return only(self, { agent: matches.find(({ key }) => key === picked), candidates: matches })
+}
+
+/** Whom a request changes. An update names its agent, which can be any of the owner's. */
+export function findTarget(
+  request: DraftRequest,
+  sender: string,
+  roster: Roster,
+  choice: TargetChoice = {},
+): Targeting {
+  const self = roster.get(sender) ?? unmanaged(sender)
+  switch (request.action) {
+    case 'file':
+      return only(self)
+    case 'update':
+      return findNamed(request.agentName, self, roster, choice.target)
+    case 'create': {
+      if (!isManaged(self)) return only(self)
+      const isItself = self.name === null || nameKey(self.name) === nameKey(request.displayName)
+      const isReplaced = choice.replacesSender ?? isItself
+      return isReplaced ? only(self, { creates: 'replacement' }) : only(unmanaged(''), { creates: 'new-agent' })
+    }
+  }
 }
 
 /**

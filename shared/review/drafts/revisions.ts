@@ -1,45 +1,73 @@
-import { addTo } from '../../protocol/base/collections'
-import { fieldsOf, nameIn, nameKey } from '../../protocol/drafts/fields'
+import { canonicalId } from '../../protocol/drafts/channel'
+import { nameKey } from '../../protocol/drafts/fields'
 import type { DraftPayload } from '../../protocol/drafts/payloads'
+import { fileKey, keysOf, nameIn, valuesIn } from '../../protocol/drafts/request'
+import { containsEdit } from '../text/merge'
+import { textFact } from './text-facts'
 
-export type SentDraft = { id: string; agent: string; sentAt: number; payload: DraftPayload }
+export type SentDraft = {
+  id: string
+  agent: string
+  /** A date in the future counts as the time of arrival, here and in `writtenAtMs`. */
+  sentAt: number
+  writtenAtMs: number
+  /** The draft's own date, whatever it is. */
+  datedAt: number
+  payload: DraftPayload
+}
+
 /** `older` is newest first. */
-export type Stack<Draft> = { newest: Draft; older: Draft[] }
+export type Stack<Sent> = { newest: Sent; older: Sent[] }
 
-const writtenAt = ({ payload }: SentDraft): number => Date.parse(payload.timestamp) || 0
+/** The text of a file that a draft was written against, where it is known. */
+export type BaseOf = (draft: SentDraft) => string | undefined
+
+const ownTimeMs = ({ payload }: SentDraft): number => Date.parse(payload.timestamp) || 0
 
 /** The payload's finer time orders drafts that were signed in the same second. */
 export const newestDraftFirst = (a: SentDraft, b: SentDraft): number =>
-  b.sentAt - a.sentAt || writtenAt(b) - writtenAt(a) || (a.id < b.id ? -1 : 1)
+  b.sentAt - a.sentAt ||
+  b.writtenAtMs - a.writtenAtMs ||
+  b.datedAt - a.datedAt ||
+  ownTimeMs(b) - ownTimeMs(a) ||
+  (a.id < b.id ? -1 : 1)
 
-const requestOf = ({ agent, payload }: SentDraft): string => agent + payload.requestId
+/** Only drafts with the same subject can be revisions of each other. */
+export function subjectOf({ agent, payload: { channelId, request } }: SentDraft): string {
+  const about = request.action === 'file' ? request.path : nameKey(nameIn(request) ?? '')
+  return JSON.stringify([agent, request.action, canonicalId(channelId).toLowerCase(), about])
+}
 
-/** Buzz's CLI passes the channel on as typed, with or without capitals and hyphens. */
-const subjectOf = ({ agent, payload: { action, channelId, request } }: SentDraft): string =>
-  JSON.stringify([agent, action, channelId.toLowerCase().replaceAll('-', ''), nameKey(nameIn(request))])
+/** Of two drafts with one subject: superseding the older would lose nothing that it proposes. */
+export function covers(newer: SentDraft, older: SentDraft, baseOf: BaseOf): boolean {
+  const [next, earlier] = [newer.payload.request, older.payload.request]
+  if (next.action !== 'file' || earlier.action !== 'file') {
+    const values = valuesIn(next)
+    return keysOf(valuesIn(earlier)).every((key) => values[key] !== undefined)
+  }
+  if (next.content === earlier.content) return true
+  const base = baseOf(older)
+  if (base === undefined || next.content === null || earlier.content === null) return false
+  return textFact(earlier, fileKey(earlier.path), holdsEdit, base, earlier.content, next.content)
+}
 
-const setsAllOf = (newer: SentDraft, older: SentDraft): boolean =>
-  fieldsOf(older.payload.request).every((field) => newer.payload.request[field] !== undefined)
+const holdsEdit = (base: string, edited: string, other: string): boolean => containsEdit(base, edited, other)
 
-export const replaces = (newer: SentDraft, older: SentDraft): boolean =>
-  requestOf(newer) === requestOf(older) || (subjectOf(newer) === subjectOf(older) && setsAllOf(newer, older))
-
-/** Stacks each pending draft under the newest one that replaces it. The stacks come newest first. */
-export function stackRevisions<Draft extends SentDraft>(drafts: readonly Draft[]): Stack<Draft>[] {
-  const stacks: Stack<Draft>[] = []
-  const byRequest = new Map<string, Stack<Draft>>()
-  const bySubject = new Map<string, Stack<Draft>[]>()
-  for (const draft of drafts.toSorted(newestDraftFirst)) {
-    const subject = subjectOf(draft)
+/**
+ * Stacks the pending drafts of one subject, each under the newest that covers it. Comparing two edits of a file is
+ * slow, so an edit is compared only with the one just after it, which its own stack's newest covers in turn.
+ */
+export function stackRevisions<Sent extends SentDraft>(drafts: Iterable<Sent>, baseOf: BaseOf): Stack<Sent>[] {
+  const stacks: Stack<Sent>[] = []
+  let previous: { draft: Sent; stack: Stack<Sent> } | undefined
+  for (const draft of [...drafts].sort(newestDraftFirst)) {
     let stack =
-      byRequest.get(requestOf(draft)) ?? bySubject.get(subject)?.find(({ newest }) => setsAllOf(newest, draft))
+      draft.payload.request.action === 'file'
+        ? previous && covers(previous.draft, draft, baseOf) && previous.stack
+        : stacks.find(({ newest }) => covers(newest, draft, baseOf))
     if (stack) stack.older.push(draft)
-    else {
-      stack = { newest: draft, older: [] }
-      stacks.push(stack)
-      addTo(bySubject, subject, stack)
-    }
-    byRequest.set(requestOf(draft), stack)
+    else stacks.push((stack = { newest: draft, older: [] }))
+    previous = { draft, stack }
   }
   return stacks
 }

@@ -1,85 +1,106 @@
-import { FIELD_LABELS, fieldsOf, nameKey, type DraftRequest } from '../../protocol/drafts/fields'
-import type { RiskKind, Sender } from '../../api/inbox'
-import { counted } from '../../protocol/base/text'
+import { counted, firstCodePoints } from '../../protocol/base/text'
+import { nameKey } from '../../protocol/drafts/fields'
+import { isField, isLongText, keysOf, labelOf, nameIn, pathOf, valuesIn } from '../../protocol/drafts/request'
+import type { SettingKey } from '../../protocol/drafts/request'
 import { allowlistIn, isPersona, isPublic } from '../agents/buzz-records'
-import type { RecordWrite } from '../agents/buzz-writes'
-import { findHidden } from '../text/hidden'
-import type { Roster } from '../agents/roster'
-import { isManaged, type Targeting } from '../agents/target'
+import type { Trust } from '../agents/people'
+import { currentOf, isManaged } from '../agents/roster'
+import { describeDisguise } from '../text/hidden'
+import { containsEdit } from '../text/merge'
+import { isLargeDeletion, wordCounts } from '../text/sentences'
+import { RISK_LABELS, type RiskKind } from './risk-kinds'
+import type { Situation } from './situation'
+import { textFact } from './text-facts'
 import { listed, nameAndKey } from './wording'
-
-export type Situation = Targeting & {
-  /** With the owner's edits. */
-  request: DraftRequest
-  sender: Sender
-  roster: Roster
-  writes: RecordWrite[]
-}
 
 /** The sentence is put together only for the draft that is open; the queue needs just the kind. */
 type Finding = (() => string) | undefined
 
-const HIDDEN_WORDS = {
-  direction: 'a character that changes the direction of the text',
-  tags: 'text that is invisible to people but that a model reads',
-  control: 'a control character',
-  invisible: 'an invisible character',
-}
-
-const hiddenIn = new WeakMap<DraftRequest, string | undefined>()
-
-function describeHidden(request: DraftRequest): string | undefined {
-  for (const field of [...fieldsOf(request), 'agentName' as const]) {
-    const text = request[field] ?? ''
-    const [first, ...more] = findHidden(text)
-    if (!first) continue
-    const line = text.slice(0, first.start).split('\n').length
-    const place =
-      field === 'systemPrompt'
-        ? `Line ${line} of the prompt`
-        : `The ${field === 'agentName' ? "agent's name" : FIELD_LABELS[field]}`
-    const others = more.length > 0 ? `, and there is hidden text in ${counted(more.length, 'more place')}` : ''
-    return `${place} holds ${HIDDEN_WORDS[first.kind]}${others}.`
-  }
-  return undefined
-}
+const theSetting = (key: SettingKey): string => (isField(key) ? `the ${labelOf(key)}` : labelOf(key))
+const disguiseInText = (text: string): ReturnType<typeof describeDisguise> =>
+  describeDisguise(text, { isOneLine: false })
+const disguiseInLine = (text: string): ReturnType<typeof describeDisguise> =>
+  describeDisguise(text, { isOneLine: true })
 
 function hiddenText({ request }: Situation): Finding {
-  if (!hiddenIn.has(request)) hiddenIn.set(request, describeHidden(request))
-  const sentence = hiddenIn.get(request)
-  return sentence === undefined ? undefined : () => sentence
+  const values = valuesIn(request)
+  for (const key of keysOf(values)) {
+    const found = textFact(request, key, isLongText(key) ? disguiseInText : disguiseInLine, values[key] ?? '')
+    if (!found) continue
+    const place = isLongText(key) ? `Line ${found.line} of ${theSetting(key)}` : `The ${labelOf(key)}`
+    const others = found.count > 1 ? `, and there is disguised text in ${counted(found.count - 1, 'more place')}` : ''
+    return () => `${place} holds ${found.what}${others}.`
+  }
+  const path = keysOf(values).map(pathOf).find(Boolean)
+  const inName = disguiseInLine(path ?? nameIn(request) ?? '')
+  return inName && (() => `The ${path ? 'file' : 'agent'}'s name holds ${inName.what}.`)
+}
+
+function largeDeletion({ request, agent }: Situation): Finding {
+  const values = valuesIn(request)
+  const key = keysOf(values).find(isLongText)
+  const before = key && currentOf(agent, key)?.value
+  if (!key || !before) return undefined
+  const after = values[key] ?? null
+  if (after === null) return () => `Accepting deletes the file ${labelOf(key)}.`
+  if (!textFact(request, key, isLargeDeletion, before, after)) return undefined
+  return () =>
+    `Much of ${theSetting(key)} is gone: ${counted(wordCounts(before, after).removed, 'word')} would be removed.`
+}
+
+function undoesChange({ request, agent, staleBases }: Situation): Finding {
+  const values = valuesIn(request)
+  const undone = keysOf(values).filter((key) => {
+    const [base, current, proposed] = [staleBases[key], currentOf(agent, key)?.value, values[key]]
+    if (!base || current === proposed) return false
+    return (
+      base.text === null || !current || !proposed || !textFact(request, key, containsEdit, base.text, current, proposed)
+    )
+  })
+  if (undone.length === 0) return undefined
+  return () => `The agent had not seen the latest change to ${listed(undone.map(theSetting))}. Accepting undoes it.`
 }
 
 function widerAccess({ request, agent }: Situation): Finding {
-  if (request.respondTo !== 'anyone') return undefined
+  if (valuesIn(request).respondTo !== 'anyone') return undefined
   const allowed = agent?.instance ? allowlistIn(agent.instance).length : 0
   const lost = allowed > 0 ? ` Its allowlist of ${counted(allowed, 'key')} would be lost.` : ''
   return () => `Anyone could then talk to this agent, and use whatever it can reach.${lost}`
 }
 
-function otherAgent({ request, sender, agent, roster, isMisnamed, writes }: Situation): Finding {
-  if (isMisnamed)
+function ignoredFields({ ignored }: Situation): Finding {
+  if (ignored.length === 0) return undefined
+  return () =>
+    `The draft also asks for ${listed(ignored.map((name) => firstCodePoints(name, 60)))}, which Countersign leaves ` +
+    'out of what you sign. An agent that only looks at your verdict could take it as accepted.'
+}
+
+function otherAgent({ request, sender, agent, roster, isMisnamed, creates, writes }: Situation): Finding {
+  if (sender && isMisnamed)
     return () =>
-      `None of your agents is called ${request.agentName}. Accepting changes the sender, ${nameAndKey(sender)}.`
-  if (!agent) return undefined
-  if (agent.key !== sender.pubkey)
+      `None of your agents is called ${nameIn(request)}. Accepting changes the sender, ${nameAndKey(sender)}.`
+  if (!agent || creates === 'new-agent') return undefined
+  if (sender && agent.key !== sender.pubkey)
     return () => `${nameAndKey(sender)} asks to change another agent, ${nameAndKey(agent)}.`
   const siblings = writes.length > 0 ? roster.siblingsOf(agent) : []
   if (siblings.length === 0) return undefined
-  return () => `This also changes ${listed(siblings.map(nameAndKey))}, with the same persona as the sender.`
+  return () => `This also changes ${listed(siblings.map(nameAndKey))}, with the same Buzz persona.`
 }
 
 function lookalikeName({ request, sender, agent, roster }: Situation): Finding {
   if (!agent) return undefined
-  const isNewName = (name: string): boolean => nameKey(name) !== nameKey(agent.name ?? '')
-  const { displayName, agentName } = request
-  const names = [
-    displayName !== undefined && (isNewName(displayName) || !isManaged(agent)) ? displayName : null,
-    agentName !== undefined && roster.named(agentName).length === 0 ? agentName : null,
-    isManaged(roster.get(sender.pubkey)) ? null : sender.name,
+  const { displayName } = valuesIn(request)
+  const isNewName = displayName && (!isManaged(agent) || nameKey(displayName) !== nameKey(agent.name ?? ''))
+  const self = sender ? roster.get(sender.pubkey) : agent
+  const claims = [
+    { name: isNewName && displayName, own: agent },
+    {
+      name: request.action === 'update' && roster.named(request.agentName).length === 0 && request.agentName,
+      own: agent,
+    },
+    { name: !isManaged(self) && sender?.name, own: self },
   ]
-  for (const [index, name] of names.entries()) {
-    const own = index === 2 ? roster.get(sender.pubkey) : agent
+  for (const { name, own } of claims) {
     const other =
       name && roster.lookingLike(name).find((each) => each !== own && !(each.persona && each.persona === own?.persona))
     if (other) return () => `The name ${name} looks like that of another agent, ${nameAndKey(other)}.`
@@ -87,10 +108,10 @@ function lookalikeName({ request, sender, agent, roster }: Situation): Finding {
   return undefined
 }
 
-function replacesAgent({ request, agent }: Situation): Finding {
-  if (request.agentName !== undefined || !agent || !isManaged(agent)) return undefined
+function replacesAgent({ creates, agent }: Situation): Finding {
+  if (creates !== 'replacement' || !agent) return undefined
   return () =>
-    `The sender is already managed as ${nameAndKey(agent)}. Accepting replaces its name and prompt; it makes no second agent.`
+    `The sender is already your agent ${nameAndKey(agent)}. Accepting replaces its name and prompt; it makes no second agent.`
 }
 
 function readablePrompt({ writes }: Situation): Finding {
@@ -101,31 +122,33 @@ function readablePrompt({ writes }: Situation): Finding {
 }
 
 const trustedAs =
-  (trust: Sender['trust'], sentence: string) =>
-  ({ sender }: Situation): Finding =>
-    sender.trust === trust ? () => sentence : undefined
+  (sentences: Partial<Record<Trust, string>>) =>
+  ({ sender }: Situation): Finding => {
+    const sentence = sender && sentences[sender.trust]
+    return sentence ? () => sentence : undefined
+  }
 
 const FINDERS: Record<RiskKind, (situation: Situation) => Finding> = {
-  'unverified-sender': trustedAs(
-    'unverified',
-    'Nothing shows that this sender is your agent. Anyone can send you a draft on this relay.',
-  ),
+  'unverified-sender': trustedAs({
+    unverified: 'Nothing shows that this sender is your agent. Anyone can send you a draft on this relay.',
+    revoked: 'You revoked this key, so whoever sent this may not be your agent.',
+  }),
   'hidden-text': hiddenText,
+  'large-deletion': largeDeletion,
+  'undoes-change': undoesChange,
   'wider-access': widerAccess,
+  'ignored-fields': ignoredFields,
   'other-agent': otherAgent,
   'lookalike-name': lookalikeName,
   'replaces-agent': replacesAgent,
   'readable-prompt': readablePrompt,
-  'relay-vouched': trustedAs(
-    'relay',
-    'Only the relay says that this sender is your agent; your own attestation was not found.',
-  ),
+  'relay-vouched': trustedAs({ relay: 'Only the relay says that this sender is your agent: you have not added it.' }),
 }
 
 export type FoundRisk = { kind: RiskKind; explain(): string }
 
 export function findRisks(situation: Situation): FoundRisk[] {
-  return (Object.keys(FINDERS) as RiskKind[]).flatMap((kind) => {
+  return (Object.keys(RISK_LABELS) as RiskKind[]).flatMap((kind) => {
     const explain = FINDERS[kind](situation)
     return explain ? [{ kind, explain }] : []
   })

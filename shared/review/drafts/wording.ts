@@ -1,5 +1,5 @@
 import { FIELD_LABELS, fieldsOf, type FieldValues } from '../../protocol/drafts/fields'
-import type { Person } from '../../api/inbox'
+import type { Person } from '../agents/people'
 import { shortNpub } from '../../protocol/events/keys'
 
 const MOST_NAMED = 12

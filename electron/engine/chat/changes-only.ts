@@ -1,4 +1,4 @@
-import type { Publish } from './contract'
+import type { Publish } from '../contract'
 
 /** Leaves out a value that is the same as its topic's last, which spares the window a redraw. */
 export function changesOnly(publish: Publish): Publish {

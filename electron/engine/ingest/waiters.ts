@@ -1,10 +1,10 @@
 /** Lets tasks wait for a condition that other code makes true. */
-export class Latch {
-  #waiting = new Set<() => void>()
+export class Waiters {
+  readonly #tests = new Set<() => void>()
 
   /** Has every waiter test its condition again. */
-  poke(): void {
-    for (const test of [...this.#waiting]) test()
+  recheck(): void {
+    for (const test of [...this.#tests]) test()
   }
 
   /** Rejects with the signal's reason if that aborts first. */
@@ -12,12 +12,12 @@ export class Latch {
     return new Promise((resolve, reject) => {
       const test = (): void => {
         if (!signal.aborted && !condition()) return
-        this.#waiting.delete(test)
+        this.#tests.delete(test)
         signal.removeEventListener('abort', test)
         if (signal.aborted) reject(signal.reason)
         else resolve()
       }
-      this.#waiting.add(test)
+      this.#tests.add(test)
       signal.addEventListener('abort', test)
       test()
     })

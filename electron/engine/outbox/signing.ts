@@ -1,0 +1,75 @@
+import { nowSeconds } from '../../../shared/protocol/base/time'
+import { noteSlot, sealNote, type Note } from '../../../shared/protocol/control/notes'
+import type { ResolutionPayload } from '../../../shared/protocol/drafts/payloads'
+import { sealResolution } from '../../../shared/protocol/drafts/sealing'
+import { PUBLISH_WINDOW_SECONDS, type NostrEvent } from '../../../shared/protocol/events/event'
+import type { Signer } from '../../../shared/protocol/events/signer'
+import { lastRank } from '../../../shared/protocol/settings/fold'
+import type { Result } from '../../../shared/protocol/base/result'
+import type { Answer } from '../store/decision'
+import { factsOf } from '../store/drafts'
+import type { StoredNote } from '../store/notes'
+import type { Exchange } from '../store/settings'
+import type { Store } from '../store/store'
+
+type Unordered<Each> = Each extends unknown ? Omit<Each, 'order'> : never
+
+/** A relay would still take it, with room for the two clocks to differ. */
+export const isFresh = ({ created_at }: NostrEvent): boolean =>
+  Math.abs(nowSeconds() - created_at) < PUBLISH_WINDOW_SECONDS - 120
+
+export const signResolution = (
+  store: Store,
+  signer: Signer,
+  to: Exchange,
+  payload: ResolutionPayload,
+): Result<NostrEvent> =>
+  sealResolution(payload, signer, { agent: to.agent, draftId: to.id }, { key: store.senders.conversationKey(to.agent) })
+
+function nextOrder(store: Store, agent: string): number {
+  const settings = store.settings.of(agent)
+  const last = (settings && lastRank(settings)?.order) ?? 0
+  return Math.min(Math.max(Date.now(), last + 1), Number.MAX_SAFE_INTEGER)
+}
+
+/**
+ * Gives the event to send, and saves it first, so that a crash or a lost OK leads to the same event, never a second.
+ * One that has grown too old is signed again as a copy, which keeps the order and the standing of the first.
+ */
+export function signAnswer(store: Store, signer: Signer, answer: Answer): Result<Answer & { signed: NostrEvent }> {
+  const { signed, signedIds } = answer
+  if (signed && isFresh(signed)) return { ok: true, value: { ...answer, signed } }
+  const payload = { ...answer.payload }
+  if (signed) payload.first ??= { id: signed.id, at: signed.created_at }
+  else if (payload.agentPubkey) payload.order = nextOrder(store, payload.agentPubkey)
+  const event = signResolution(store, signer, answer, payload)
+  if (!event.ok) return event
+  const change = { payload, isStarted: true, signed: event.value, signedIds: [...signedIds, event.value.id] }
+  store.decisions.update(answer, change)
+  return { ok: true, value: { ...answer, ...change } }
+}
+
+/** Stores a resolution that was signed here, and so needs no check. `url` is a relay that has just taken it. */
+export function keepResolution(
+  store: Store,
+  to: Exchange,
+  payload: ResolutionPayload,
+  event: NostrEvent,
+  url?: string,
+): void {
+  const { drafts, senders, relays } = store
+  const seq = drafts.resolutionSeq(event.id, to.id) ?? drafts.addResolution(event, factsOf(to.agent, to.id, payload))
+  if (payload.status === 'accepted') senders.update(to.agent, { isAttested: true })
+  if (url) relays.addSighting(url, seq)
+}
+
+/** A relay keeps only the latest event under each `d` tag, so a note must be dated after all that came before it. */
+export const sealAfter = (held: StoredNote | undefined, note: Note, signer: Signer): NostrEvent =>
+  sealNote(note, signer, Math.max(nowSeconds(), (held?.latestAt ?? 0) + 1))
+
+/** It holds here at once, and goes to each relay when that can be reached. */
+export function signNote(store: Store, signer: Signer, stated: Unordered<Note>): void {
+  const held = store.notes.table.get(noteSlot(stated, signer))
+  const note = { ...stated, order: Math.max(Date.now(), (held?.note.order ?? 0) + 1) }
+  store.notes.add(sealAfter(held, note, signer), note, [])
+}

@@ -1,0 +1,97 @@
+import type { DecisionView } from '../../../shared/api/inbox'
+import type { ListPatch } from '../../../shared/api/patches'
+import type { Outbox, Wait } from '../outbox/outbox'
+import { refusalsOf, rivalOf } from '../outbox/standing'
+import { isInForce, undoMsLeft, type Answer, type Decision, type RecordOutcome } from '../store/decision'
+import type { Store } from '../store/store'
+import { ListTopic } from './list-topic'
+
+const subjectOf = (decision: Decision): string =>
+  (decision.kind !== 'revocation' && decision.payload.agentPubkey) || decision.agent
+
+const describeRecord = ({ what, isWritten }: RecordOutcome): string =>
+  isWritten
+    ? `Wrote ${what}.`
+    : `Did not write ${what}: none of your relays holds that record any more. Change it in Buzz Desktop.`
+
+function describeWait({ url, trouble, holdsRecord }: Wait): string[] {
+  if (holdsRecord) return [`Waiting for ${url}, which holds the Buzz record.`]
+  return trouble === undefined ? [] : [`Waiting for ${url}. ${trouble}`.trim()]
+}
+
+const effectsOf = (answer: Answer): string[] =>
+  isInForce(answer)
+    ? [...answer.records.map(describeRecord), ...answer.leftToDo]
+    : answer.records.filter(({ isWritten }) => isWritten).map(describeRecord)
+
+/** The outbox, as the owner sees it. */
+export class DecisionsView {
+  readonly #topic = new ListTopic<DecisionView>()
+  readonly #draftChanges = new Map<string, number>()
+
+  constructor(
+    readonly store: Store,
+    readonly outbox: Outbox,
+  ) {
+    store.changes.listen(({ drafts, decisions }) => {
+      for (const id of [...drafts, ...decisions])
+        if (store.decisions.table.has(id)) this.#draftChanges.set(id, (this.#draftChanges.get(id) ?? 0) + 1)
+        else this.#draftChanges.delete(id)
+    })
+  }
+
+  patch(): ListPatch<DecisionView> {
+    const { store, outbox } = this
+    const inputsOf = (each: Decision): unknown[] => [
+      each,
+      outbox.progress,
+      this.#draftChanges.get(each.id),
+      store.reports.of(subjectOf(each)),
+    ]
+    const shown = store.decisions.all.filter(({ isDismissed }) => !isDismissed)
+    return this.#topic.patch(
+      shown,
+      ({ id }) => id,
+      inputsOf,
+      (decision) => this.#viewOf(decision),
+    )
+  }
+
+  #viewOf(decision: Decision): DecisionView {
+    const { id, kind, batch, serial, name, undoUntilMs, follows } = decision
+    const state = this.#stateOf(decision)
+    return {
+      ...{ id, kind, batch, serial, name, undoUntilMs, state },
+      draftId: kind === 'verdict' ? id : null,
+      agent: subjectOf(decision),
+      verdict: kind === 'revocation' ? 'accepted' : decision.payload.status,
+      isStacked: follows !== undefined,
+      detail: state === 'undoable' ? null : this.#detailOf(decision),
+      effects: kind === 'revocation' ? [] : effectsOf(decision),
+    }
+  }
+
+  #stateOf(decision: Decision): DecisionView['state'] {
+    if (decision.state === 'waiting' && undoMsLeft(decision) > 0) return 'undoable'
+    if (decision.state !== 'sent' || decision.kind === 'revocation') return decision.state
+    const report = this.store.reports.of(subjectOf(decision))
+    const { order = Infinity } = decision.payload
+    if (report?.verdicts.includes(decision.id) || (report?.last?.order ?? -1) >= order) return 'read'
+    return this.outbox.isUndelivered(decision) ? 'waiting' : 'sent'
+  }
+
+  #detailOf(decision: Decision): string | null {
+    if (!isInForce(decision)) return decision.detail
+    const answer = decision.kind === 'revocation' ? undefined : decision
+    const rival = answer?.state === 'sent' && rivalOf(this.store, answer)
+    if (rival)
+      return `Another computer ${rival.status} this draft at the same moment. The earlier answer stands; see History.`
+    if (this.outbox.parts.relays.urls.length === 0 && decision.state === 'waiting')
+      return 'Waiting for a relay: add one in Settings.'
+    if (this.#stateOf(decision) !== 'read' && this.outbox.isUndelivered(decision))
+      return 'Signed. It is sent as soon as the agent connects.'
+    return (
+      [...this.outbox.waitsOf(decision).flatMap(describeWait), ...(answer ? refusalsOf(answer) : [])].join(' ') || null
+    )
+  }
+}

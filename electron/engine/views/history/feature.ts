@@ -1,2 +1,0 @@
-// GOING AWAY: the engine's root calls historyHandlers.
-export const startHistory = () => ({})
