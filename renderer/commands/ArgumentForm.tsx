@@ -3,7 +3,7 @@ import { buildInvocation, type ArgumentProblem, type Command } from '../../share
 import type { BotView, ConversationView } from '../../shared/api/chat'
 import { spellOut } from '../../shared/review/text/hidden'
 import { Button } from '../components/Button'
-import { Key } from '../components/Key'
+import { KeyLegend } from '../components/Key'
 import { AgentText } from '../components/text/AgentText'
 import { ArgumentField } from './ArgumentField'
 import { editUnsent, type Form } from './unsent'
@@ -105,9 +105,7 @@ export function ArgumentForm({ view, form, bot, command, onSend }: Props) {
           {built.ok ? (
             <AgentText text={built.value} />
           ) : (
-            <>
-              <Key keys="Enter" /> next field <Key keys="Mod+Enter" /> send
-            </>
+            <KeyLegend meanings={{ Enter: 'next field', 'Mod+Enter': 'send' }} />
           )}
         </span>
         <Button onClick={cancel}>Cancel</Button>

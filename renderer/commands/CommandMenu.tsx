@@ -4,7 +4,7 @@ import { ListBox, ListBoxItem, ListBoxSection } from 'react-aria-components/List
 import { argumentUsage, type Command } from '../../shared/protocol/commands'
 import type { ConversationView } from '../../shared/api/chat'
 import { counted } from '../../shared/protocol/base/text'
-import { Key } from '../components/Key'
+import { KeyLegend } from '../components/Key'
 import { AgentText } from '../components/text/AgentText'
 import { MOST_ENTRIES, type Entry, type Section } from './menu'
 import { Name, nameOf } from './Name'
@@ -31,8 +31,8 @@ function footnote({ bots, isRefreshing }: ConversationView, matches: number): Re
   const hidden = bots.flatMap((bot) => bot.hidden).length
   return (
     <>
-      <Key keys="ArrowUp" /> <Key keys="ArrowDown" /> move <Key keys="Enter" /> pick <Key keys="Escape" /> close
-      {hidden > 0 && ` · ${counted(hidden, 'command')} for a newer Countersign not shown`}
+      <KeyLegend meanings={{ 'ArrowUp+ArrowDown': 'move', Enter: 'pick', Escape: 'close' }} />
+      {hidden > 0 && `${counted(hidden, 'command')} for a newer Countersign not shown`}
     </>
   )
 }

@@ -21,6 +21,7 @@ import { useTopic } from '../state/topics'
 import { useCall } from '../state/useCall'
 import { ConversationPane } from './ConversationPane'
 import { IndexersDialog, LOOKUP_TITLE, NewConversationDialog } from './dialogs'
+import { previewOf } from './markdown'
 import { titleOf } from './Name'
 import './commands.css'
 
@@ -47,7 +48,7 @@ function Row({ row }: { row: ConversationRow }) {
           </>
         }
         titleEnd={last && <RelativeTime at={last.at} form="short" />}
-        detail={last ? <AgentText text={last.text} /> : 'No messages yet'}
+        detail={last ? <AgentText text={previewOf(last.text)} /> : 'No messages yet'}
         detailEnd={commandCount > 0 && <span className="chat-command-count">{counted(commandCount, 'command')}</span>}
       />
     </>

@@ -5,8 +5,12 @@ import { AgentText } from '../components/text/AgentText'
 
 export const nameOf = ({ name, pubkey }: Person): string => name ?? shortNpub(pubkey)
 
+const UUID_TAIL = /(?<=^[\da-f]{8})(-[\da-f]{4}){3}-[\da-f]{12}$/
+
 export const titleOf = ({ name, address }: ConversationRow): string =>
-  address.kind === 'direct' ? nameOf({ name, pubkey: address.pubkey }) : `#${name ?? address.channel}`
+  address.kind === 'direct'
+    ? nameOf({ name, pubkey: address.pubkey })
+    : `#${name ?? address.channel.replace(UUID_TAIL, '…')}`
 
 /** Anyone can take any name, so the key stands beside it. */
 export function Name({ person }: { person: Person }) {

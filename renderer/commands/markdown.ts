@@ -22,6 +22,7 @@ const TAGS: Record<string, Tag> = {
   ListItem: 'li',
   HorizontalRule: 'hr',
 }
+const INLINE = new Set<Tag>(['strong', 'em', 'code'])
 const MARKS = new Set(['EmphasisMark', 'CodeMark', 'HeaderMark', 'QuoteMark', 'ListMark'])
 /** The space between the children of these is layout, and not text. */
 const CONTAINERS = new Set(['Document', 'Blockquote', 'BulletList', 'OrderedList', 'ListItem'])
@@ -36,7 +37,7 @@ function contentOf(node: Node, text: string, depth: number): Markup[] {
   let at = node.from
   for (let child = node.firstChild; child; child = child.nextSibling) {
     parts.push(text.slice(at, child.from), ...markupOf(child, text, depth + 1))
-    at = child.to
+    at = child.to + Number(child.name === 'HeaderMark' && text[child.to] === ' ')
   }
   parts.push(text.slice(at, node.to))
   const isLayout = (part: Markup): boolean =>
@@ -71,3 +72,9 @@ export function parseMarkdown(text: string): Markup[] {
   if (text.length > MOST_FORMATTED) return [{ tag: 'p', children: [text] }]
   return contentOf(parser.parse(text).topNode, text, 0)
 }
+
+const wordsOf = (part: Markup): string =>
+  typeof part === 'string' ? part : part.children.map(wordsOf).join('') + (INLINE.has(part.tag) ? '' : ' ')
+
+/** A reply on one line and without its marks, for a list. */
+export const previewOf = (text: string): string => parseMarkdown(text).map(wordsOf).join('').trimEnd()

@@ -1,4 +1,5 @@
-import { ComboBox as AriaComboBox, Input } from 'react-aria-components/ComboBox'
+import { useContext, useLayoutEffect, useRef, type ReactNode } from 'react'
+import { ComboBox as AriaComboBox, ComboBoxStateContext, Input } from 'react-aria-components/ComboBox'
 import { Group } from 'react-aria-components/Group'
 import { IconButton } from './Button'
 import { FieldLabel, FieldNote } from './FieldParts'
@@ -25,6 +26,25 @@ function suggestionsFor(typed: string, options: readonly Option[]): Option[] {
   const matches = ({ value, label }: Option): boolean =>
     label.toLowerCase().includes(text) || value.toLowerCase().startsWith(text)
   return options.filter((option) => option.value !== typed && matches(option)).slice(0, MOST_SUGGESTIONS)
+}
+
+/**
+ * While the list is open, react-aria hides the rest of the page from screen readers, though Tab still reaches it. That
+ * is meant for touch screens. It leaves alone what is marked as a top layer.
+ */
+function InputGroup({ children }: { children: ReactNode }) {
+  const group = useRef<HTMLDivElement>(null)
+  const isOpen = useContext(ComboBoxStateContext)?.isOpen
+  useLayoutEffect(() => {
+    const layer = isOpen ? group.current?.closest('body > *') : null
+    layer?.setAttribute('data-react-aria-top-layer', 'true')
+    return () => layer?.removeAttribute('data-react-aria-top-layer')
+  }, [isOpen])
+  return (
+    <Group ref={group} className="input picker">
+      {children}
+    </Group>
+  )
 }
 
 /** A select for a long list: typing narrows the options. */
@@ -55,14 +75,14 @@ export function ComboBox(props: Props) {
       {...binding}
     >
       <FieldLabel {...props} />
-      <Group className="input picker">
+      <InputGroup>
         <Input
           dir="auto"
           placeholder={placeholder}
           onKeyDownCapture={(event) => event.currentTarget.ariaExpanded !== 'true' && leaveOnEscape(event)}
         />
         <IconButton icon="down" label="Show choices" />
-      </Group>
+      </InputGroup>
       <FieldNote {...props} />
       <Options options={allowsCustomValue ? suggestionsFor(value ?? '', options) : options} />
     </AriaComboBox>

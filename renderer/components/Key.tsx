@@ -27,3 +27,12 @@ export function Key({ keys, isDecorative }: { keys: string; isDecorative?: boole
     </kbd>
   )
 }
+
+/** What a few keys do, in a line: `{ Enter: 'send', 'ArrowUp+ArrowDown': 'move' }`. */
+export function KeyLegend({ meanings }: { meanings: Record<string, string> }) {
+  return Object.entries(meanings).map(([keys, meaning]) => (
+    <span key={keys} className="key-meaning">
+      <Key keys={keys} /> {meaning}
+    </span>
+  ))
+}

@@ -1,4 +1,4 @@
-import { ListBox, ListBoxItem, Text } from 'react-aria-components/ListBox'
+import { ListBox, ListBoxItem } from 'react-aria-components/ListBox'
 import { Popover } from 'react-aria-components/Popover'
 import { Icon } from './Icon'
 
@@ -13,27 +13,22 @@ export const valueFor = (key: string | number): string => String(key).slice(1)
 export function Options({ options }: { options: readonly Option[] }) {
   return (
     <Popover className="popover" offset={4} placement="bottom start">
-      <ListBox className="options" renderEmptyState={() => <p className="option muted">Nothing matches</p>}>
-        {options.map(({ value, label, description }) => (
-          <ListBoxItem key={value} id={keyFor(value)} className="option" textValue={label}>
-            {({ isSelected }) => (
-              <>
-                <span className="option-text">
-                  <Text slot="label">
-                    <bdi>{label}</bdi>
-                  </Text>
-                  {description && (
-                    <Text slot="description" className="field-description">
-                      <bdi>{description}</bdi>
-                    </Text>
-                  )}
-                </span>
-                {isSelected && <Icon name="check" />}
-              </>
-            )}
-          </ListBoxItem>
-        ))}
-      </ListBox>
+      <section className="options-frame" aria-label="Choices">
+        <ListBox className="options" renderEmptyState={() => <p className="option muted">Nothing matches</p>}>
+          {options.map(({ value, label, description }) => (
+            <ListBoxItem key={value} id={keyFor(value)} className="option" textValue={label}>
+              {({ isSelected }) => (
+                <>
+                  <span className="option-text">
+                    <bdi>{label}</bdi> {description && <bdi className="field-description">{description}</bdi>}
+                  </span>
+                  {isSelected && <Icon name="check" />}
+                </>
+              )}
+            </ListBoxItem>
+          ))}
+        </ListBox>
+      </section>
     </Popover>
   )
 }

@@ -69,6 +69,7 @@ const textOf = (parts) => parts.map((part) => (typeof part === 'string' ? part :
 
 test.each([
   ['**Done** in `v2`, *at last*', '{p:{strong:Done} in {code:v2}, {em:at last}}'],
+  ['# Notes\nall well', '{heading:Notes}{p:all well}'],
   ['3. a\n7. b', '{ol:{li3:{p:a}}{li7:{p:b}}}'],
   ['```\n**kept**\n  as is\n```', '{pre:**kept**\n  as is}'],
   ['[the log](https://example.com/a)', '{p:the log (https://example.com/a)}'],

@@ -80,7 +80,7 @@ test("the owner picks a command by keyboard and sees the bot's reply under it, o
   await page.getByRole('alert').getByText('not an integer').waitFor()
   await press('Backspace', 'Backspace', 'Enter')
   await type('tri')
-  await page.getByRole('option', { name: 'Triage', exact: true }).waitFor()
+  await page.getByRole('option', { name: /Triage npub/ }).waitFor()
   await check('people')
   await press('ArrowDown', 'Enter', 'Control+Enter')
   await replies.getByText(`Assigned #1 to ${npubOf(agents[1].pubkey)}.`).waitFor()

@@ -9,7 +9,7 @@ import { flushSync } from 'react-dom'
 import { grouped } from '../../../shared/protocol/base/text'
 import { Avatar } from '../../components/Avatar'
 import { Icon } from '../../components/Icon'
-import { Key } from '../../components/Key'
+import { Key, KeyLegend } from '../../components/Key'
 import { RelativeTime } from '../../components/RelativeTime'
 import { AgentText } from '../../components/text/AgentText'
 import { closeDialog } from '../../state/dialogs'
@@ -75,7 +75,7 @@ export function Palette() {
             </ListBox>
           </Autocomplete>
           <p className="options-foot" aria-hidden>
-            <Key keys="ArrowUp" /> <Key keys="ArrowDown" /> move <Key keys="Enter" /> choose <Key keys="Escape" /> close
+            <KeyLegend meanings={{ 'ArrowUp+ArrowDown': 'move', Enter: 'choose', Escape: 'close' }} />
           </p>
         </Dialog>
       </Modal>
