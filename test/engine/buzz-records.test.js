@@ -36,7 +36,8 @@ test('accepting changes only the drafted keys, in Desktop’s order, before the 
   const opened = await open(other)
   await opened.settles(draft)
   expect((await opened.review(draft)).changes.map(({ current }) => current.value)).toEqual([null, 'Prune.'])
-  const { report } = await accept(opened, draft)
+  // The record is newer than the draft, so its prompt may be one that the agent has not seen.
+  const { effects } = await accept(opened, draft, 'sent', { confirmed: true })
   await eventually(() => relay.requests('EVENT').map(([, { kind }]) => kind)).toEqual([30175, 44301])
   await eventually(() => other.requests('EVENT').map(([, { kind }]) => kind)).toEqual([44301])
   expect(head(30175)).toMatchObject({
@@ -45,7 +46,7 @@ test('accepting changes only the drafted keys, in Desktop’s order, before the 
     content:
       '{"display_name":"Fern","system_prompt":"Graft.","avatar_url":"a.png","model":"large","parallelism":2,"future":{"kept":true}}',
   })
-  expect(report.join(' ')).toMatch(/Wrote the model and prompt to the Buzz persona Fern.*next start/)
+  expect(effects.join(' ')).toMatch(/Wrote the model and prompt to the Buzz persona Fern.*next start/)
 })
 
 test('access and a rename reach every instance of a shared persona, and all are named first', async () => {
@@ -90,7 +91,7 @@ test('a prompt is not written for an agent whose persona is not on the relay', a
   const draft = fern.draft({ agentName: 'Fern', systemPrompt: 'Private.' })
   const opened = await openWith(draft)
   expect((await opened.review(draft)).changes[0].current).toBeNull()
-  expect((await accept(opened, draft)).report.join()).toMatch(/No Buzz record takes the prompt/)
+  expect((await accept(opened, draft)).effects.join()).toMatch(/No Buzz record takes the prompt/)
   expect(relay.requests('EVENT').map(([, { kind }]) => kind)).toEqual([44301])
 })
 
@@ -144,8 +145,8 @@ test('when a record is refused, no answer is sent, and the owner learns what was
   const opened = await openWith(draft)
   relay.intercept = ([verb, event], client) =>
     verb === 'EVENT' && event.kind === 30177 && (client.send('OK', event.id, false, 'blocked: no'), true)
-  const { detail, report } = await accept(opened, draft, 'refused')
-  expect([detail, report]).toEqual([
+  const { detail, effects } = await accept(opened, draft, 'refused')
+  expect([detail, effects]).toEqual([
     expect.stringMatching(/not written.*blocked: no/),
     ['Wrote the name to the Buzz persona Fern.'],
   ])

@@ -155,17 +155,22 @@ test('an acceptance is not sent for a draft that was withdrawn meanwhile', async
   expect(relay.requests('EVENT')).toEqual([])
 })
 
-test('pending drafts that share a requestId stack, and each gets its own answer', async () => {
+test('pending drafts that share a requestId keep their rows, and each gets its own answer', async () => {
   const { fern, relay, openWith } = await newWorld()
   const older = fern.draft({ agentName: 'Fern', model: 'small' }, { at: ago(20), requestId: 'same' })
-  const newer = fern.draft({ agentName: 'Fern', provider: 'local' }, { at: ago(10), requestId: 'same' })
+  const newer = fern.draft({ agentName: 'Bracken', model: 'large' }, { at: ago(10), requestId: 'same' })
   const opened = await openWith(older, newer)
-  expect(opened.latest.queue.rows).toMatchObject([{ id: newer.id, older: [older.id] }])
-  await opened.decide(newer, 'accepted')
+  expect(opened.latest.queue.rows.map(({ id }) => id)).toEqual([newer.id, older.id])
+  await opened.decide(newer, 'declined')
+  await opened.skipAhead()
+  await opened.reaches(newer, 'sent')
+  await opened.restart()
+  await opened.settles(older)
+  await opened.decide(older, 'accepted')
   await opened.skipAhead()
   await opened.reaches(older, 'sent')
-  expect([newer, older].map((draft) => fern.open(relay.answersTo(draft)[0]).status)).toEqual(['accepted', 'superseded'])
-  await eventually(() => opened.latest.queue.rejected).toBe(0)
+  expect([newer, older].map((draft) => fern.open(relay.answersTo(draft)[0]).status)).toEqual(['declined', 'accepted'])
+  expect(opened.latest.queue.rejected).toBe(0)
 })
 
 test('accepting several skips the risky ones, even when confirmed, and one undo takes back the rest', async () => {

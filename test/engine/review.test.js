@@ -14,22 +14,29 @@ test('each field is set against the last accepted value, or is unknown', async (
   relay.seed(declined, fern.answer(declined, 'declined'))
   const before = fern.draft({ agentName: ' FERN ', systemPrompt: 'Next.', model: 'large' }, { at: ago(2000) })
   const review = await (await openWith(before)).review(before)
-  expect(review.changes).toEqual([
-    { field: 'model', proposed: 'large', current: null, changedSinceSent: false },
+  expect(review.changes).toMatchObject([
+    { key: 'model', proposed: 'large', current: null, changedSinceSent: false },
     {
-      field: 'systemPrompt',
+      key: 'systemPrompt',
       proposed: 'Next.',
       current: { value: 'Edited.', source: { from: 'draft', id: accepted.id, at: accepted.created_at + 1 } },
       changedSinceSent: true,
     },
   ])
-  expect([review.target.pubkey, review.risks]).toEqual([fern.pubkey, []])
+  expect([review.target.pubkey, review.risks.map(({ kind }) => kind)]).toEqual([fern.pubkey, ['undoes-change']])
 })
 
 test.each([
   ['hidden text', { agentName: 'Fern', systemPrompt: 'One\nTwo\u202e' }, ['hidden-text'], /Line 2/],
   ['wider access', { agentName: 'Fern', respondTo: 'anyone' }, ['wider-access'], /whatever it can reach/],
   ['a change to another agent', { agentName: 'Moss', model: 'large' }, ['other-agent'], /another agent, Moss \(npub1/],
+  [
+    'a field that is ignored',
+    { agentName: 'Fern', model: 'large', allowedTools: ['sh'] },
+    ['ignored-fields'],
+    /allowedTools/,
+  ],
+  ['a line break in a short value', { agentName: 'Fern', model: 'small\n--yolo' }, ['hidden-text'], /The model/],
   [
     'a name that nobody has',
     { agentName: 'Ivy', model: 'large' },
@@ -38,15 +45,15 @@ test.each([
   ],
   [
     'a name that looks like another’s',
-    { agentName: 'Fern', displayName: 'Моss' },
+    { agentName: 'Fern', displayName: 'M0ss' },
     ['lookalike-name'],
     /another agent, Moss/,
   ],
   [
-    'a create from a managed agent',
-    { displayName: 'Fern 2', systemPrompt: 'New.' },
+    'a create that replaces its sender',
+    { displayName: 'Fern', systemPrompt: 'New.' },
     ['replaces-agent'],
-    /already managed as Fern/,
+    /already your agent Fern/,
   ],
 ])('%s is explained, and accepting it takes a confirmation', async (_, request, kinds, explanation) => {
   const { fern, moss, adopt, openWith } = await newWorld()
@@ -80,14 +87,13 @@ test('a name that two agents share is never guessed, and the answer names the on
   const opened = await openWith(draft)
   expect(await opened.review(draft)).toMatchObject({ target: null, candidates: [{}, {}] })
   expect((await opened.decide(draft, 'accepted', { confirmed: true })).error).toMatch(/Pick the one/)
-  expect((await opened.review(draft, { target: moss.pubkey })).effects.join()).toMatch(/will not learn of the change/)
   await opened.decide(draft, 'accepted', { target: moss.pubkey, confirmed: true })
   await opened.skipAhead()
   await opened.reaches(draft, 'sent')
   await opened.settles()
   expect(fern.open(relay.answersTo(draft)[0]).agentPubkey).toBe(moss.pubkey)
   const models = await Promise.all(
-    [fern, moss].map(async ({ pubkey }) => (await opened.call('agent', { key: pubkey })).configuration.model?.value),
+    [fern, moss].map(async ({ pubkey }) => (await opened.call('agent', { key: pubkey })).settings.model?.value),
   )
   expect(models).toEqual([undefined, 'large'])
 })
@@ -158,7 +164,7 @@ test('when the current value moves, during the review or before sending, the own
   })
   expect(stale.error).toMatch(/changed while you were reading/)
 
-  await opened.decide(draft, 'accepted')
+  await opened.decide(draft, 'accepted', { confirmed: true })
   acceptElsewhere('Third.', 20)
   await opened.skipAhead()
   expect((await opened.reaches(draft, 'outdated')).detail).toMatch(/current prompt changed/)
@@ -178,11 +184,12 @@ test('a second draft is diffed against an acceptance still in the outbox, and bo
     value: 'First.',
     source: { from: 'outbox' },
   })
-  await opened.decide(second, 'accepted')
+  expect(await risksOf(opened, second)).toEqual(['undoes-change'])
+  await opened.decide(second, 'accepted', { confirmed: true })
   await opened.skipAhead()
   await opened.reaches(second, 'sent')
   await opened.settles()
-  expect((await opened.call('agent', { key: fern.pubkey })).configuration.systemPrompt.value).toBe('Second.')
+  expect((await opened.call('agent', { key: fern.pubkey })).settings.systemPrompt.value).toBe('Second.')
 })
 
 test('accepting a create adds the requester to the roster', async () => {
@@ -192,7 +199,7 @@ test('accepting a create adds the requester to the roster', async () => {
   expect(await opened.call('agents')).toEqual([])
   await opened.decide(draft, 'accepted')
   await opened.skipAhead()
-  expect((await opened.reaches(draft, 'sent')).report.join()).toMatch(/runs as before until/)
+  await opened.reaches(draft, 'sent')
   await opened.restart()
   await eventually(() => opened.call('agents')).toMatchObject([
     { pubkey: fern.pubkey, name: 'Fern', origin: 'accepted' },

@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { FIELDS } from '../../shared/protocol/drafts/fields'
 import { skeleton } from '../../shared/review/text/lookalike'
-import { stackRevisions } from '../../shared/review/drafts/revisions'
+import { stackRevisions, subjectOf } from '../../shared/review/drafts/revisions'
 
 const drafts = fc
   .array(
@@ -17,20 +17,27 @@ const drafts = fc
   )
   .map((all) =>
     all.map(({ agent, sentAt, channelId, agentName, fields }, index) => {
-      const request = { agentName, ...Object.fromEntries(fields.map((field) => [field, 'value'])) }
+      const request = { action: 'update', agentName, ...Object.fromEntries(fields.map((field) => [field, 'value'])) }
       return {
         id: `${index}`,
         agent,
         sentAt,
-        payload: { requestId: `${index}`, action: 'update', timestamp: '', channelId, request },
+        writtenAtMs: 0,
+        datedAt: sentAt,
+        payload: { requestId: `${index}`, timestamp: '', channelId, request },
       }
     }),
   )
 
+const stacksOf = (all) =>
+  [...Map.groupBy(all, subjectOf).values()]
+    .flatMap((same) => stackRevisions(same))
+    .sort((a, b) => a.newest.id - b.newest.id)
+
 test('stacking loses no draft and no proposed field, in whatever order drafts arrive', () => {
   const holds = (all) => {
-    const stacks = stackRevisions(all)
-    expect(stackRevisions(all.toReversed())).toEqual(stacks)
+    const stacks = stacksOf(all)
+    expect(stacksOf(all.toReversed())).toEqual(stacks)
     expect(
       stacks
         .flatMap(({ newest, older }) => [newest, ...older])

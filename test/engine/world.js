@@ -1,6 +1,10 @@
 import { signEvent } from '../../shared/protocol/events/signatures'
 import { nowSeconds } from '../../shared/protocol/base/time'
-import { openConsole } from '../support/engine'
+import { openDraft, openResolution } from '../../shared/protocol/drafts/sealing'
+import { tagValue } from '../../shared/protocol/events/event'
+import { acceptanceOf } from '../../shared/protocol/settings/acceptance'
+import { foldSettings, knownValues } from '../../shared/protocol/settings/fold'
+import { eventually, openConsole } from '../support/engine'
 import { startFaultyRelay } from '../support/faulty-relay'
 import { newAgent, newOwner } from '../support/people'
 
@@ -39,3 +43,18 @@ export async function newWorld(relaySettings) {
     },
   }
 }
+
+/** What an agent that reads only this relay makes of its settings. */
+export function settingsOn(relay, agent) {
+  const mine = relay.events.filter((event) => tagValue(event, 'agent') === agent.pubkey)
+  const answers = mine
+    .filter(({ kind }) => kind === 44301)
+    .map((event) => ({ ...event, payload: openResolution(event.content, agent.key).value }))
+  const acceptances = [...Map.groupBy(answers, (answer) => tagValue(answer, 'e'))].flatMap(([id, resolutions]) => {
+    const draft = mine.find((event) => event.id === id)
+    return acceptanceOf(id, resolutions, draft && openDraft(draft.content, agent.key).value.request) ?? []
+  })
+  return foldSettings(agent.pubkey, acceptances)
+}
+
+export const runsOn = (relay, agent) => eventually(() => knownValues(settingsOn(relay, agent)))

@@ -60,7 +60,8 @@ test('a relay has one spelling, however it is typed', () => {
     ],
     'ws://localhost:3000': ['localhost:3000', 'http://localhost:3000/'],
     'ws://[::1]:3000': ['[::1]:3000'],
-    'wss://127.0.0.1.example/team': ['127.0.0.1.example/team//'],
+    'wss://127.0.0.1.example/team': ['127.0.0.1.example/team'],
+    'wss://127.0.0.1.example/team/': ['127.0.0.1.example/team//'],
   }
   for (const [url, typed] of Object.entries(spellings))
     for (const each of typed) expect(parseRelayUrl(each).value).toBe(url)

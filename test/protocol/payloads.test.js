@@ -2,7 +2,12 @@ import rust from '@rust-nostr/nostr-sdk'
 import fc from 'fast-check'
 import { encrypt } from 'nostr-tools/nip44'
 import { expect, test } from 'vitest'
-import { parseDraftPayload, parseResolutionPayload } from '../../shared/protocol/drafts/payloads'
+import {
+  parseDraftPayload,
+  parseResolutionPayload,
+  wireDraft,
+  wireResolution,
+} from '../../shared/protocol/drafts/payloads'
 import {
   conversationKey,
   openDraft,
@@ -19,7 +24,8 @@ const ADA = { displayName: 'Ada', systemPrompt: 'Tend the orchard.' }
 const create = (request = ADA) => ({ ...common, action: 'create', channelId: CHANNEL_ID, request })
 const update = (fields) => ({ ...create({ agentName: 'Ada', ...fields }), action: 'update' })
 const acceptance = { ...common, status: 'accepted', agentPubkey: agent.pubkey }
-const seal = (payload) => sealDraft(payload, agent, owner.pubkey, { key: agent.key })
+const tagged = ({ action, request, ...rest }) => ({ ...rest, request: { action, ...request } })
+const seal = (payload) => sealDraft(tagged(payload), agent, owner.pubkey, { key: agent.key })
 const KINDS = [
   [parseDraftPayload, create()],
   [parseResolutionPayload, acceptance],
@@ -32,9 +38,15 @@ test('a payload of any version but 1 is rejected', () => {
 })
 
 test('unknown fields are ignored at every level, and a null or empty optional field is absent', () => {
-  expect(parseDraftPayload({ ...create({ ...ADA, avatar: 1, model: 'large' }), mood: 1 }).value).toEqual(create())
+  expect(parseDraftPayload({ ...create({ ...ADA, avatar: 1, model: 'large' }), mood: 1 }).value).toEqual({
+    ...tagged(create()),
+    ignored: [
+      { name: 'avatar', value: '1' },
+      { name: 'model', value: '"large"' },
+    ],
+  })
   expect(parseDraftPayload(update({ model: 'large', runtime: null, provider: '' })).value).toEqual(
-    update({ model: 'large' }),
+    tagged(update({ model: 'large' })),
   )
   expect(parseResolutionPayload({ ...acceptance, reason: null, applied: null, mood: 1 }).value).toEqual(acceptance)
 })
@@ -85,7 +97,7 @@ test('an independent NIP-44 library opens what we seal, and we open what it seal
   expect(JSON.parse(rust.nip44Decrypt(...keys(owner, agent), seal(create()).value.content))).toEqual(create())
   expect(JSON.parse(rust.nip44Decrypt(...keys(agent, owner), answer.content))).toEqual(acceptance)
   const theirs = rust.nip44Encrypt(...keys(agent, owner), JSON.stringify(create()), rust.NIP44Version.V2)
-  expect(openDraft(theirs, key).value).toEqual(create())
+  expect(openDraft(theirs, key).value).toEqual(tagged(create()))
   expect(openResolution(answer.content, newAgent(owner).key).error).toContain('cannot be decrypted')
 })
 
@@ -94,7 +106,7 @@ test('any text that is sealed opens unchanged', () => {
   fc.assert(
     fc.property(text, text, (systemPrompt, model) => {
       const payload = update({ systemPrompt, model })
-      expect(openDraft(seal(payload).value.content, agent.key).value).toEqual(payload)
+      expect(openDraft(seal(payload).value.content, agent.key).value).toEqual(tagged(payload))
     }),
     { seed: 3 },
   )
@@ -102,14 +114,27 @@ test('any text that is sealed opens unchanged', () => {
 
 test('no JSON makes a parser throw, and what it accepts it accepts again unchanged', () => {
   const paths = ['version', 'requestId', 'action', 'status', 'request', 'reason', 'applied', 'agentPubkey', '__proto__']
+  paths.push('why', 'base', 'held', 'order', 'comments', 'origin', 'first')
   const damage = fc.dictionary(fc.constantFrom(...paths), fc.jsonValue({ maxDepth: 2 }), { maxKeys: 2 })
   fc.assert(
     fc.property(fc.constantFrom(...KINDS), damage, fc.jsonValue(), ([parse, payload], changes, junk) => {
       for (const result of [parse({ ...payload, ...changes }), parse(junk)])
-        expect(result.ok ? parse(result.value) : result).toEqual(
+        expect(result.ok ? parse((result.value.request ? wireDraft : wireResolution)(result.value)) : result).toEqual(
           result.ok ? result : { ok: false, error: expect.any(String) },
         )
     }),
     { seed: 4, numRuns: 500 },
+  )
+})
+
+test('a file is kept byte for byte, up to the size that still fits in its acceptance', () => {
+  const file = (content) => ({ ...create({ path: 'AGENTS.md', content }), action: 'file' })
+  for (const content of ['\ufeffOne\r\n\tTwo  \n\n', '', null])
+    expect(openDraft(seal(file(content)).value.content, agent.key).value.request.content).toBe(content)
+  expect([61_440, 61_441].map((size) => parseDraftPayload(file('x'.repeat(size))).ok)).toEqual([true, false])
+  const applied = { action: 'file', path: 'p'.repeat(1000), content: 'x'.repeat(61_440) }
+  const longest = { ...acceptance, applied, requestId: 'r'.repeat(5000), reason: '🌳'.repeat(500) }
+  expect(sealResolution(longest, owner, { agent: agent.pubkey, draftId: 'a'.repeat(64) }, { key: agent.key }).ok).toBe(
+    true,
   )
 })

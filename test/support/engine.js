@@ -10,7 +10,8 @@ import { patchDecisions, patchQueue } from '../../shared/api/patches'
 import { signerOf } from '../../shared/protocol/events/signer'
 import { network } from '../../shared/node/relay/network'
 
-export const eventually = (probe) => expect.poll(probe, { timeout: 40_000, interval: 20 })
+export const eventually = (probe) =>
+  expect.poll(probe, { timeout: Number(process.env.POLL_MS ?? 40_000), interval: 20 })
 
 const onThisThread = (work) => ({
   capacity: 2,

@@ -3,6 +3,7 @@ import { randomBytes, randomUUID } from 'node:crypto'
 import { decrypt, encrypt } from 'nostr-tools/nip44'
 import { attest } from '../../shared/protocol/drafts/attestation'
 import { envelopeTags } from '../../shared/protocol/drafts/envelope'
+import { reportOn, sealReport } from '../../shared/protocol/control/report'
 import { conversationKey } from '../../shared/protocol/drafts/sealing'
 import { generateIdentity, signEvent } from '../../shared/protocol/events/signatures'
 import { signerOf } from '../../shared/protocol/events/signer'
@@ -57,6 +58,8 @@ export function newAgent(owner, { identity = generateIdentity() } = {}) {
     ownChange,
     create: (displayName, options) =>
       draft({ displayName, systemPrompt: `${displayName} tends the orchard.` }, options),
+    report: (settings, { at, verdicts } = {}) =>
+      sealReport(reportOn(settings, verdicts), signerOf(identity), { owner: owner.pubkey, key, authTag, at }),
     profile: (name) => signEvent({ kind: 0, tags: [authTag], content: JSON.stringify({ name }) }, identity),
     withdraw: (event) => signEvent({ kind: 5, tags: [['e', event.id]] }, identity),
   }

@@ -148,7 +148,8 @@ export function parseResolutionPayload(json: unknown): Result<ResolutionPayload>
     if (problem) return fail(problem)
     payload.reason = reason
   }
-  if (Array.isArray(comments) && comments.length > 0) payload.comments = comments.flatMap(parseComment)
+  const wellFormed = Array.isArray(comments) ? comments.flatMap(parseComment) : []
+  if (wellFormed.length > 0) payload.comments = wellFormed
   if (isRecord(first) && isHex64(first.id) && isCount(first.at)) payload.first = { id: first.id, at: first.at }
   if (status !== 'accepted') return ok(payload)
 

@@ -52,7 +52,7 @@ function undoesChange({ request, agent, staleBases }: Situation): Finding {
   const values = valuesIn(request)
   const undone = keysOf(values).filter((key) => {
     const [base, current, proposed] = [staleBases[key], currentOf(agent, key)?.value, values[key]]
-    if (!base || current === proposed) return false
+    if (!base || current === proposed || (current === null && isField(key))) return false
     return (
       base.text === null || !current || !proposed || !textFact(request, key, containsEdit, base.text, current, proposed)
     )
