@@ -94,9 +94,10 @@ export class History {
     return [...exchanges, ...deletions]
   }
 
-  /** How many drafts, resolutions, deletions and Buzz records are stored. */
+  /** How many drafts, resolutions, deletions, notes and Buzz records are stored. */
   get eventCount(): number {
-    const sql = 'SELECT (SELECT count(*) FROM events) + (SELECT count(*) FROM records) AS count'
+    const sql =
+      'SELECT (SELECT count(*) FROM events) + (SELECT count(*) FROM records) + (SELECT count(*) FROM notes) AS count'
     return this.#db.get<{ count: number }>(sql)!.count
   }
 
