@@ -54,6 +54,44 @@ test('a flood from a stranger is cut off, and all of it comes back if the owner 
   await opened.settles(behind, flood)
 })
 
+test('a stranger’s drafts that expire make room for those that were left out, and for later ones', async () => {
+  const { owner, relay, open } = await newWorld(plainRelay)
+  const stranger = newAgent(owner)
+  const extraTags = [['expiration', String(ago(-100))]]
+  relay.seed(Array.from({ length: 50 }, (_, i) => stranger.create(`Brief ${i}`, { at: ago(10 + i), extraTags })))
+  relay.seed(stranger.create('Left out', { at: ago(5000) }))
+  const opened = await open()
+  const shown = () => [
+    opened.latest.queue.unverified.map(({ name }) => name).sort(),
+    opened.latest.queue.unverifiedLeftOut,
+  ]
+  await eventually(() => shown()[1]).toBe(1)
+  await opened.settles()
+
+  await opened.skipAhead(101)
+  relay.deliver(stranger.create('Later'))
+  await eventually(shown).toEqual([['Later'], 1])
+  await opened.skipAhead(900)
+  await eventually(shown).toEqual([['Later', 'Left out'], 0])
+})
+
+test('a stranger’s answered drafts take no room, and a forged answer gets none past the limit', async () => {
+  const { owner, relay, open } = await newWorld(plainRelay)
+  const [declined, forger] = [newAgent(owner), newAgent(owner)]
+  const many = (agent) => Array.from({ length: 70 }, (_, i) => agent.create(`N ${i}`, { at: ago(100 + 2 * i) }))
+  relay.seed(
+    many(declined).flatMap((draft) => [draft, declined.answer(draft, 'declined')]),
+    declined.create('Waiting', { at: ago(9000) }),
+  )
+  relay.seed(many(forger).flatMap((draft) => [draft, { ...forger.answer(draft, 'declined'), sig: draft.sig }]))
+  const opened = await open()
+  await opened.settles()
+  await opened.restart()
+  await eventually(() => [opened.latest.queue.unverified.length, opened.latest.queue.unverifiedLeftOut]).toEqual([
+    51, 20,
+  ])
+})
+
 test('attesting refuses the owner’s own key, a secret key and a key that cannot exist', async () => {
   const { owner, openWith } = await newWorld()
   const opened = await openWith()

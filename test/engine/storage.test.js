@@ -1,4 +1,4 @@
-import { closeSync, openSync, readdirSync, readFileSync, writeFileSync, writeSync } from 'node:fs'
+import { closeSync, openSync, readdirSync, readFileSync, rmSync, writeFileSync, writeSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { expect, test, vi } from 'vitest'
@@ -43,6 +43,22 @@ test('a file that is no database is set aside, rebuilt from the relay, and the o
   await opened.settles(draft)
   const [, aside] = /rebuilt from your relays.*old file is at (.*)\.$/.exec(opened.latest.notice)
   expect(readFileSync(aside, 'utf8')).toMatch(/^not a database/)
+})
+
+test.each([
+  ['was cut to nothing', (path) => writeFileSync(path, '')],
+  ['has vanished', rmSync],
+])('when the database %s, the owner is told that a decision may be lost, once', async (_, lose) => {
+  const { fern, openWith } = await newWorld()
+  const draft = fern.create('Fern')
+  const opened = await openWith(draft)
+  await opened.decide(draft, 'declined')
+  await opened.close()
+  lose(opened.databasePath)
+  await opened.open()
+  await opened.settles(draft)
+  await opened.restart()
+  expect(opened.valuesOf('notice')).toEqual([expect.stringMatching(/decision.*may be lost/)])
 })
 
 test.each(['events', 'sightings', 'resolutions_by_draft'])(

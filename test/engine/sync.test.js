@@ -159,10 +159,14 @@ test.each([
   ['a host that the relay does not serve', { upgradeStatus: 404 }, 'wrong-host', /exact address/],
   ['a key that is not a member', { signInRefusal: 'restricted: not a relay member' }, 'not-a-member', /operator/],
   ['a refused sign-in', { signInRefusal: 'auth-required: verification failed' }, 'sign-in', /exact address/],
-  ['a relay without NIP-AD', { enforcesDrafts: false }, 'no-nip-ad', /NIP-AD.*built-in relay.*countersign agents/],
 ])('the status names %s', async (_, settings, fault, message) => {
   const opened = await (await newWorld(settings)).open()
   await eventually(() => problemOf(opened)).toEqual({ fault, message: expect.stringMatching(message) })
+})
+
+test.each([true, false])('a relay is marked as open to all unless it enforces NIP-AD (%s)', async (enforcesDrafts) => {
+  const opened = await (await newWorld({ enforcesDrafts })).openWith()
+  expect(opened.latest.sync.relays).toMatchObject([{ problem: null, isOpenToAll: !enforcesDrafts }])
 })
 
 test('an untrusted certificate is named', async () => {
@@ -223,9 +227,9 @@ test('a draft that reuses an answered requestId is not pending, inherits nothing
   const opened = await open()
   await opened.settles()
   expect(await opened.call('rejected')).toMatchObject([
-    { id: sneaked.id, cause: expect.stringMatching(/reuses the requestId/) },
+    { id: sneaked.id, cause: expect.stringMatching(/reuses the request id/) },
   ])
-  expect((await opened.call('agent', { key: fern.pubkey })).configuration.respondTo).toBeUndefined()
+  expect((await opened.call('agent', { key: fern.pubkey })).settings.respondTo).toBeUndefined()
 })
 
 test('the earliest resolution stands, even when it arrives last', async () => {
@@ -234,7 +238,7 @@ test('the earliest resolution stands, even when it arrives last', async () => {
   const update = fern.draft({ agentName: 'Fern', systemPrompt: 'New.' }, { at: ago(600) })
   relay.seed(update, fern.answer(update, 'accepted', { at: ago(100) }))
   const opened = await open()
-  const prompt = async () => (await opened.call('agent', { key: fern.pubkey }))?.configuration.systemPrompt.value
+  const prompt = async () => (await opened.call('agent', { key: fern.pubkey }))?.settings.systemPrompt?.value
   await eventually(prompt).toBe('New.')
   relay.deliver(fern.answer(update, 'declined', { at: ago(200) }))
   await eventually(prompt).toBe('Fern tends the orchard.')

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import { addTo } from '../../../shared/protocol/base/collections'
+import { addTo, groupBy } from '../../../shared/protocol/base/collections'
 import { DRAFT_KIND, RESOLUTION_KIND } from '../../../shared/protocol/drafts/envelope'
 import { tagValue, type NostrEvent } from '../../../shared/protocol/events/event'
 
@@ -48,9 +48,12 @@ export class Backlog {
 
   /** Stops waiting for the other half of each pair. Drafts go last, so that what closes them is stored first. */
   giveUpPairing(): void {
-    for (const lone of [this.#loneAnswers, this.#loneDrafts]) {
-      if (lone.size > 0) this.#urgent = this.#urgent.concat([...lone.values()].flat())
-      lone.clear()
+    if (this.#loneAnswers.size + this.#loneDrafts.size > 0) {
+      // With each sender's drafts side by side, few conversation keys get derived on two threads.
+      const bySender = groupBy([...this.#loneDrafts.values()].flat(), ({ pubkey }) => pubkey)
+      this.#urgent = [this.#urgent, ...this.#loneAnswers.values(), ...bySender.values()].flat()
+      this.#loneAnswers.clear()
+      this.#loneDrafts.clear()
     }
     if (this.#answered.at(-1)?.length) this.#answered.push([])
   }

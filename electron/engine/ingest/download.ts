@@ -17,6 +17,9 @@ const CLOCK_MARGIN_SECONDS = 120
 /** Narrowing a range down further would cost more requests than the events that it spares. */
 const MOST_READ_PER_DIFFERENCE = 32
 
+/** The event is unchecked, so either field can be anything, and a forgery can bear a real event's id. */
+const keyOf = ({ id, created_at }: { id?: unknown; created_at?: unknown }): string => JSON.stringify([id, created_at])
+
 /** Reads the owner's drafts, resolutions, notes and Buzz records from one relay, and holds them against its count. */
 export class Download {
   /** Seconds that hold more events than this relay can be made to send. */
@@ -113,14 +116,14 @@ export class Download {
   /** Buzz ends a replay that its database failed with a normal EOSE, so an event counts as gone only if COUNT agrees. */
   async #readAgain(range: Range, known: Holding[]): Promise<void> {
     const { reader, store } = this
-    const seen = new Set<unknown>()
+    const seen = new Set<string>()
     const crowded = await reader.page({ ...this.#drafts, ...range }, (raw) => {
-      seen.add(isRecord(raw) ? raw.id : raw)
+      if (isRecord(raw)) seen.add(keyOf(raw))
       reader.take(raw)
     })
     this.crowdedSeconds.push(...crowded)
     const count = await this.#count(range)
-    const gone = known.filter(({ id }) => !seen.has(id))
+    const gone = known.filter((holding) => !seen.has(keyOf(holding)))
     // An event that arrived live, between the last page and the count, is held without having been seen.
     const heldCount = count !== null && seen.size < count ? this.#holdings(range).length : seen.size + gone.length
     if (count === null ? crowded.length === 0 : heldCount - gone.length >= count)

@@ -111,6 +111,8 @@ export class Ingest {
     this.#isChosen = true
     for (const [url, relay] of this.#relays) if (!urls.includes(url) && this.#relays.delete(url)) relay.stop()
     for (const url of urls) if (!this.#relays.has(url)) this.#relays.set(url, new RelaySync(url, this.#setup))
+    // `leftOutCount` depends on the relays.
+    this.#setup.store.changes.other()
     this.#changed()
   }
 

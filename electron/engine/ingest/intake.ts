@@ -235,7 +235,9 @@ export class Intake {
     const partyTo = (event: NostrEvent): string => tagValue(event, 'agent') ?? event.pubkey
     for (const agent of new Set(request.events.map(partyTo))) {
       const { key, isAttested } = this.setup.store.senders.all.get(agent) ?? {}
-      if (key) request.keys[agent] = key
+      // A key that one thread has derived is not derived again on another, though it is not stored yet.
+      const known = key ?? this.#jobs.find(({ keys }) => keys?.[agent])?.keys?.[agent]
+      if (known) request.keys[agent] = known
       if (isAttested) request.attested.push(agent)
     }
     return request

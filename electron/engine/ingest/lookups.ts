@@ -1,4 +1,4 @@
-import { CHANNEL_DETAILS_KIND } from '../../../shared/node/chat/channels'
+import { CHANNEL_DETAILS_KIND, CHANNELS_PER_REQUEST } from '../../../shared/node/chat/channels'
 import type { Subscription } from '../../../shared/node/relay/connection'
 import { chunks } from '../../../shared/protocol/base/collections'
 import { APP_DATA_KIND } from '../../../shared/protocol/control/app-data'
@@ -106,7 +106,7 @@ export class Lookups {
   async #askAboutChannels(): Promise<void> {
     const { connection, source, take } = this.reader
     const due = [...this.setup.channels].filter((id) => !this.#askedChannels.has(id))
-    for (const ids of chunks(due, KEYS_PER_FILTER)) {
+    for (const ids of chunks(due, CHANNELS_PER_REQUEST)) {
       source.self = (await connection.info).self
       const filter = { kinds: [CHANNEL_DETAILS_KIND], '#d': ids, limit: ids.length }
       if (source.self) await unlessRefused(connection.query([filter], take))

@@ -142,7 +142,9 @@ const sizeOf = (page: unknown[]): number => new Set(fieldOf(page, 'id')).size
 
 /** Newest first. Times outside the range asked for are left out, so that a faulty relay cannot turn the walk back. */
 function positionsIn(page: unknown[], since: number, until: number): Position[] {
-  const times = new Map(page.filter(isRecord).map(({ id, created_at }) => [String(id), created_at]))
+  const times = new Map(
+    page.filter(isRecord).map(({ id, created_at }) => [typeof id === 'string' ? id : '', created_at]),
+  )
   return [...times]
     .flatMap(([id, time]) => (Number.isInteger(time) ? { id, created_at: time as number } : []))
     .filter(({ created_at }) => created_at >= since && created_at <= until)
