@@ -136,10 +136,13 @@ test('Quit says that a decision is unsent, and that question never holds up the 
   child.kill('SIGTERM')
   expect(await once(child, 'exit')).toEqual([0, null])
 
-  await relay.start()
   await app.launch()
-  await until('the decision', () => relay.stored(44301).length === 1)
-  await expect.poll(async () => (await topic(app, 'decisions')).every(({ state }) => state === 'sent')).toBe(true)
+  await app.page.evaluate(() =>
+    window.countersign.watch('decisions', (json) => (window.lastState = JSON.parse(json).put[0]?.state)),
+  )
+  await relay.start()
+  await expect.poll(() => app.page.evaluate(() => window.lastState)).toBe('sent')
+  expect(relay.stored(44301)).toHaveLength(1)
   await Promise.all([once(app.electron.process(), 'exit'), clickMenu(app, 'quit').catch(() => {})])
 })
 

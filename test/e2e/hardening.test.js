@@ -48,10 +48,10 @@ test('the page is sandboxed, and has named calls but no Node', async () => {
 })
 
 test('malformed calls are refused, and decide nothing', async () => {
-  const outcomes = await app.page.evaluate(async () => {
-    const { watch, ...calls } = window.countersign
-    const { rows } = JSON.parse(await new Promise((resolve) => watch('queue', resolve)))
-    const draft = { id: rows[0].id, basis: rows[0].basis, older: [] }
+  const outcomes = await app.page.evaluate(async (id) => {
+    const calls = { ...window.countersign }
+    delete calls.watch
+    const draft = { id, basis: (await calls.review({ id })).basis, older: [] }
     const decision = { verdict: 'declined', reason: '', confirmed: false, drafts: [draft] }
     const attempts = [
       ...Object.keys(calls).flatMap((name) => [undefined, null, 'text', [], { extra: 1 }].map((bad) => [name, bad])),
@@ -69,7 +69,7 @@ test('malformed calls are refused, and decide nothing', async () => {
         (error) => error.message,
       )
     return Promise.all(attempts.map(([name, args]) => outcome(name, args)))
-  })
+  }, relay.stored(44300)[0].id)
   expect(outcomes.length).toBeGreaterThan(100)
   expect(outcomes.filter((outcome) => !outcome.startsWith('Refused'))).toEqual([])
   await app.settled(1)
@@ -106,6 +106,14 @@ test('only the bundle is served, under a strict policy', async () => {
   expect(page.policy).toMatch(/^default-src 'none'; script-src 'self';/)
   expect(page.policy).not.toMatch(/unsafe|\*|data:|http/)
   expect(others.map(({ status }) => status)).toEqual(Array(5).fill(404))
+})
+
+test('the bundled fonts load under that policy', async () => {
+  const states = await app.page.evaluate(async () => {
+    await Promise.allSettled([...document.fonts].map((font) => font.load()))
+    return [...document.fonts].map(({ status }) => status)
+  })
+  expect([...new Set(states)]).toEqual(['loaded'])
 })
 
 test('the page cannot reach the network', async () => {
