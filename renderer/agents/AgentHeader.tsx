@@ -32,10 +32,29 @@ export function AgentHeader({ agent, actions }: { agent: AgentDetail; actions: P
   const toggleMute = (): void =>
     void bridge.mute({ pubkey, muted: !muted }).catch((error: unknown) => showToast(messageOf(error), 'warning'))
   const others = [
-    isActive && { label: 'Rename', icon: TextCursorInput, run: () => actions.start({ is: 'edit', setting: 'displayName' }) },
-    hasLiveKey && { label: muted ? 'Unmute' : 'Mute', icon: muted ? Bell : BellOff, key: 'm', shortcut: 'M', run: toggleMute },
-    pubkey !== '' && { label: 'Show in History', icon: History, run: () => navigate({ screen: 'history', agent: pubkey }) },
-    hasLiveKey && !hasInvite && { label: 'Show connection details', icon: Plug, run: () => openDialog({ name: 'add-agent', known: { pubkey, name } }) },
+    isActive && {
+      label: 'Rename',
+      icon: TextCursorInput,
+      run: () => actions.start({ is: 'edit', setting: 'displayName' }),
+    },
+    hasLiveKey && {
+      label: muted ? 'Unmute' : 'Mute',
+      icon: muted ? Bell : BellOff,
+      key: 'm',
+      shortcut: 'M',
+      run: toggleMute,
+    },
+    pubkey !== '' && {
+      label: 'Show in History',
+      icon: History,
+      run: () => navigate({ screen: 'history', agent: pubkey }),
+    },
+    hasLiveKey &&
+      !hasInvite && {
+        label: 'Connect it with its own key',
+        icon: Plug,
+        run: () => openDialog({ name: 'add-agent', known: { pubkey, name } }),
+      },
     hasLiveKey && { label: 'Replace key', icon: KeyRound, isDangerous: true, run: () => setDialog('replace') },
   ].filter((item) => item !== false)
 

@@ -22,9 +22,9 @@ import { nameOf } from './wording'
 
 /** `setting` is the file to edit, or else the field that gets the focus. */
 type Props = { agent: AgentDetail; setting: SettingKey; onClose(): void }
-type FormProps = Props & { edit: UnsentEdit; keep(edit: UnsentEdit): void }
+type FormProps = Props & { edit: UnsentEdit; keep(edit: UnsentEdit): void; markSigned(): void }
 
-function Form({ agent, setting, edit, keep, onClose }: FormProps) {
+function Form({ agent, setting, edit, keep, markSigned, onClose }: FormProps) {
   const [fileProblem, setFileProblem] = useState<string | null>(null)
   const currentOf = (key: SettingKey): string => agent.settings[key]?.value ?? ''
   const valueOf = (key: SettingKey): string => edit.values[key] ?? currentOf(key)
@@ -38,9 +38,11 @@ function Form({ agent, setting, edit, keep, onClose }: FormProps) {
 
   // Spaces around a name or a model are a slip. Prompts and files are signed exactly as written.
   const textKey = isField(setting) ? 'systemPrompt' : setting
-  const values = Object.fromEntries(keysOf(edit.values).map((key) => [key, key === textKey ? valueOf(key) : valueOf(key).trim()]))
+  const values = Object.fromEntries(
+    keysOf(edit.values).map((key) => [key, key === textKey ? valueOf(key) : valueOf(key).trim()]),
+  )
   const signing = useSigning({ agent: agent.key, values, origin: { kind: 'edit' } }, edit.reason, () => {
-    keep(NO_EDIT)
+    markSigned()
     onClose()
   })
   const overtaken = keysOf(edit.values).filter((key) => edit.base[key] !== currentOf(key))
@@ -48,7 +50,13 @@ function Form({ agent, setting, edit, keep, onClose }: FormProps) {
     .filter(Boolean)
     .map((value) => ({ value, label: ACCESS_MEANINGS[value] ?? spellOut(value) }))
   const textField = (key: SettingKey, placeholder = 'Not set') => (
-    <TextField label={settingTitle(key)} placeholder={placeholder} autoFocus={key === setting} value={valueOf(key)} onChange={(value) => change(key, value)} />
+    <TextField
+      label={settingTitle(key)}
+      placeholder={placeholder}
+      autoFocus={key === setting}
+      value={valueOf(key)}
+      onChange={(value) => change(key, value)}
+    />
   )
   const textLabel = spellOut(settingTitle(textKey))
   return (
@@ -65,7 +73,13 @@ function Form({ agent, setting, edit, keep, onClose }: FormProps) {
             {textField('model')}
             {textField('provider')}
             {textField('runtime')}
-            <Select label="Who can talk to it" placeholder="Not set" options={accessOptions} value={valueOf('respondTo') || null} onChange={(value) => change('respondTo', value)} />
+            <Select
+              label="Who can talk to it"
+              placeholder="Not set"
+              options={accessOptions}
+              value={valueOf('respondTo') || null}
+              onChange={(value) => change('respondTo', value)}
+            />
           </div>
         )}
         <div className="field agent-editor">
@@ -73,7 +87,12 @@ function Form({ agent, setting, edit, keep, onClose }: FormProps) {
             {textLabel}
           </span>
           <OpenFileButton onText={(text) => change(textKey, text)} onProblem={setFileProblem} />
-          <TextEditor label={textLabel} autoFocus={textKey === setting} value={valueOf(textKey)} onChange={(text) => change(textKey, text)} />
+          <TextEditor
+            label={textLabel}
+            autoFocus={textKey === setting}
+            value={valueOf(textKey)}
+            onChange={(text) => change(textKey, text)}
+          />
         </div>
         {signing.preview?.changes.length ? <h3>What you will sign</h3> : null}
         {signing.preview && <Preview preview={signing.preview} />}
@@ -89,7 +108,7 @@ function Form({ agent, setting, edit, keep, onClose }: FormProps) {
 
 export function EditPane(props: Props) {
   const { agent, setting, onClose } = props
-  const { edit, keep, problem } = useUnsentEdit(`agent:${agent.key}:${isField(setting) ? 'fields' : setting}`)
+  const { edit, keep, markSigned, problem } = useUnsentEdit(agent, isField(setting) ? 'fields' : setting)
   const hasEdit = edit !== undefined && !isEmpty(edit)
   function discard(): void {
     keep(NO_EDIT)
@@ -103,7 +122,18 @@ export function EditPane(props: Props) {
   const meta = hasEdit ? 'Not signed yet. Your edit is kept on this computer.' : 'Nothing changes until you sign.'
   return (
     <>
-      <DetailHeader title={title} meta={problem ? <span role="alert" className="field-error">Your edit cannot be kept. {problem}</span> : meta}>
+      <DetailHeader
+        title={title}
+        meta={
+          problem ? (
+            <span role="alert" className="field-error">
+              Your edit cannot be kept. {problem}
+            </span>
+          ) : (
+            meta
+          )
+        }
+      >
         {hasEdit && (
           <Button variant="quiet" onClick={discard}>
             Discard
@@ -111,7 +141,7 @@ export function EditPane(props: Props) {
         )}
         <Button onClick={onClose}>Close</Button>
       </DetailHeader>
-      {edit && <Form {...props} edit={edit} keep={keep} />}
+      {edit && <Form {...props} edit={edit} keep={keep} markSigned={markSigned} />}
     </>
   )
 }

@@ -10,10 +10,10 @@ import { nameOf } from './wording'
 
 /** Records the prompt that an agent already runs, so that its drafts have something to be compared with. */
 export function EnterPromptDialog({ agent, onClose }: { agent: AgentDetail; onClose(): void }) {
-  const { edit, keep } = useUnsentEdit(`agent:${agent.key}:baseline`)
+  const { edit, keep, markSigned } = useUnsentEdit(agent, 'baseline')
   const values = edit?.values ?? {}
   const signing = useSigning({ agent: agent.key, values, origin: { kind: 'baseline' } }, '', () => {
-    keep(NO_EDIT)
+    markSigned()
     onClose()
   })
   if (!edit) return null

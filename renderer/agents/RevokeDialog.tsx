@@ -6,6 +6,7 @@ import { Icon } from '../components/Icon'
 import { AgentText } from '../components/text/AgentText'
 import { bridge } from '../state/bridge'
 import { navigate } from '../state/navigation'
+import { useTopic } from '../state/topics'
 import { Problems } from './SignBar'
 import { nameOf } from './wording'
 
@@ -23,10 +24,13 @@ function Effect({ isStopped, children }: { isStopped: boolean; children: ReactNo
 export function RevokeDialog({ agent, replace, onClose }: Props) {
   const [problem, setProblem] = useState<string | null>(null)
   const [isBusy, setBusy] = useState(false)
+  const builtIn = useTopic('settings')?.builtIn?.url
   async function revoke(): Promise<void> {
     if (isBusy) return
     setBusy(true)
-    const revoked = await bridge.revoke({ agent: agent.pubkey, replace }).catch((error: unknown) => fail(messageOf(error)))
+    const revoked = await bridge
+      .revoke({ agent: agent.pubkey, replace })
+      .catch((error: unknown) => fail(messageOf(error)))
     setBusy(false)
     if (!revoked.ok) return setProblem(revoked.error)
     onClose()
@@ -47,13 +51,15 @@ export function RevokeDialog({ agent, replace, onClose }: Props) {
         </Effect>
         {agent.relays.map(({ url, refusesRevoked }) => (
           <Effect key={url} isStopped={refusesRevoked}>
-            <strong>{url}</strong>{' '}
+            <strong>{url === builtIn ? 'The built-in relay' : url}</strong>{' '}
             {refusesRevoked
               ? 'disconnects the key, and refuses it from then on.'
-              : 'does not say that it refuses revoked keys. The key may still connect, write and read there; ask whoever runs it to block the key.'}
+              : 'has not said that it refuses revoked keys. The key may still connect, write and read there; ask whoever runs it to block the key.'}
           </Effect>
         ))}
-        <Effect isStopped={false}>Whoever has the key keeps what it has read, and can go on running the agent by other means.</Effect>
+        <Effect isStopped={false}>
+          Whoever has the key keeps what it has read, and can go on running the agent by other means.
+        </Effect>
       </ul>
       <Problems problems={problem ? [problem] : []} />
     </ConfirmDialog>

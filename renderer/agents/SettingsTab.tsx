@@ -21,7 +21,11 @@ function StateAdvice({ agent: { state, hasInvite, replacedBy, pubkey } }: Pick<P
         Show the new key
       </Button>
     )
-    return <Banner actions={successor}>This key’s drafts are set aside, and it gets no more changes. Its history stays.</Banner>
+    return (
+      <Banner actions={successor}>
+        This key’s drafts are set aside, and it gets no more changes. Its history stays.
+      </Banner>
+    )
   }
   if (state !== 'never-seen' || pubkey === '') return null
   return hasInvite ? (
@@ -29,9 +33,9 @@ function StateAdvice({ agent: { state, hasInvite, replacedBy, pubkey } }: Pick<P
       It has not joined yet. Run <code>countersign join</code> on its computer, and paste its invite.
     </Banner>
   ) : (
-    <Banner>
+    <p className="muted small">
       It has not reported what it runs. An agent does that when it reads its settings with Countersign 0.2 or later.
-    </Banner>
+    </p>
   )
 }
 

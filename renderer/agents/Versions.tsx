@@ -2,6 +2,7 @@ import { useMemo, useState } from 'react'
 import type { AgentDetail } from '../../shared/api/agents'
 import { isLongText, type SettingKey } from '../../shared/protocol/drafts/request'
 import type { AgentVersion } from '../../shared/review/history/version'
+import { spellOut } from '../../shared/review/text/hidden'
 import { WordCounts } from '../components/Badge'
 import { Banner } from '../components/Banner'
 import { ListBox } from '../components/ListBox'
@@ -29,15 +30,16 @@ function VersionRow({ agent, version, only }: { agent: string; version: AgentVer
   // Counted for the rows in view only, since an agent can have thousands of versions.
   const words = useCall('versionWords', changed?.some(isLongText) ? { agent, version: id, key: only } : null).value
   const what = changed === null ? 'Draft missing' : settingList(changed) || 'No change'
+  const story = [originOf(version), ...reasonsOf(version)].join(' · ')
   return (
     <>
       <strong className="version-number">{number}</strong>{' '}
-      <span className="truncate agent-grow">
+      <span className="truncate agent-grow" title={spellOut(story)}>
         <span className="version-what">
           <AgentText text={what} isOneLine />
         </span>{' '}
         <span className="muted small">
-          <AgentText text={[originOf(version), ...reasonsOf(version)].join(' · ')} />
+          <AgentText text={story} />
         </span>
       </span>
       {words && <WordCounts {...words} />}
@@ -60,11 +62,15 @@ export function Versions({ agent, actions, only, versionId, onPick }: Props) {
     )
   if (!versions) return <p className="muted">Reading its versions…</p>
   if (versions.length === 0)
-    return <p className="muted">Its first version appears here once you accept a draft, or sign a change of your own.</p>
+    return (
+      <p className="muted">Its first version appears here once you accept a draft, or sign a change of your own.</p>
+    )
 
   const dayEnd = midnightOf(day, 1)
   const version =
-    dayEnd === null ? (versions.find(({ id }) => id === versionId) ?? versions[0]) : versions.find(({ at }) => at < dayEnd)
+    dayEnd === null
+      ? (versions.find(({ id }) => id === versionId) ?? versions[0])
+      : versions.find(({ at }) => at < dayEnd)
   function pick({ id }: AgentVersion): void {
     setDay('')
     onPick(id)
@@ -76,7 +82,14 @@ export function Versions({ agent, actions, only, versionId, onPick }: Props) {
           <h3 className="agent-grow">Versions</h3>
           <InlineDate label="As it was on" size="small" value={day} onChange={setDay} />
         </div>
-        <ListBox label="Versions" items={versions} keyOf={idOf} rowHeight={34} activeKey={version?.id} onActivate={pick}>
+        <ListBox
+          label="Versions"
+          items={versions}
+          keyOf={idOf}
+          rowHeight={34}
+          activeKey={version?.id}
+          onActivate={pick}
+        >
           {(each) => <VersionRow agent={agent.key} version={each} only={only} />}
         </ListBox>
       </div>

@@ -1,33 +1,44 @@
 import { useEffect, useState } from 'react'
+import type { AgentDetail } from '../../shared/api/agents'
 import { parseJson } from '../../shared/protocol/base/json'
 import { fail, messageOf } from '../../shared/protocol/base/result'
-import type { SettingValues } from '../../shared/protocol/drafts/request'
+import { keysOf, type SettingValues } from '../../shared/protocol/drafts/request'
 import { bridge } from '../state/bridge'
 
 /** `values` holds only the settings that the owner touched, and `base` what each was when they began. */
 export type UnsentEdit = { values: SettingValues; base: SettingValues; reason: string }
+/** `signedOn` is the agent's version when the owner chose Sign. */
+type Kept = UnsentEdit & { signedOn?: number }
 
 export const NO_EDIT: UnsentEdit = { values: {}, base: {}, reason: '' }
 
-export const isEmpty = ({ values, reason }: UnsentEdit): boolean => Object.keys(values).length === 0 && reason === ''
+export const isEmpty = ({ values, reason }: UnsentEdit): boolean => keysOf(values).length === 0 && reason === ''
+
+/** A signed edit comes back only if it left the agent as it was, as after an undo or a refusal. */
+function stillUnsent({ signedOn, ...edit }: Kept, { version, settings }: AgentDetail): UnsentEdit {
+  const isAsBefore = keysOf(edit.values).every((key) => (edit.base[key] ?? '') === (settings[key]?.value ?? ''))
+  return signedOn === undefined || (signedOn === version && isAsBefore) ? edit : NO_EDIT
+}
 
 /** An edit that the engine keeps, encrypted, at every change. It is undefined until what was kept has been read. */
-export function useUnsentEdit(key: string) {
-  const [edit, setEdit] = useState<UnsentEdit>()
+export function useUnsentEdit(agent: AgentDetail, subject: string) {
+  const key = `agent:${agent.key}:${subject}`
+  const [kept, setKept] = useState<Kept>()
   const [problem, setProblem] = useState<string | null>(null)
   useEffect(() => {
     bridge.savedWork({ key }).then(
-      (saved) => setEdit((parseJson(saved ?? '') as UnsentEdit | undefined) ?? NO_EDIT),
+      (saved) => setKept((parseJson(saved ?? '') as Kept | undefined) ?? NO_EDIT),
       (error: unknown) => setProblem(messageOf(error)),
     )
   }, [key])
 
-  function keep(next: UnsentEdit): void {
-    setEdit(next)
+  function keep(next: Kept): void {
+    setKept(next)
     void bridge
       .saveWork({ key, work: isEmpty(next) ? null : JSON.stringify(next) })
       .catch((error: unknown) => fail(messageOf(error)))
       .then((saved) => setProblem(saved.ok ? null : saved.error))
   }
-  return { edit, keep, problem }
+  const edit = kept && stillUnsent(kept, agent)
+  return { edit, keep, problem, markSigned: () => edit && keep({ ...edit, signedOn: agent.version }) }
 }

@@ -5,6 +5,7 @@ import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
 import { EmptyState } from '../components/EmptyState'
 import { usePlace } from '../state/navigation'
+import { useTopic } from '../state/topics'
 import { useCall } from '../state/useCall'
 import { EntryDetail } from './EntryDetail'
 import { isFiltered, NO_FILTERS, setFilters, showAgent, showDraft, toQuery, useHistoryView } from './history-view'
@@ -43,12 +44,10 @@ export function HistoryScreen() {
   const [scrolled, setScrolled] = useState({ listKey, offset: 0 })
   if (scrolled.listKey !== listKey) setScrolled({ listKey, offset: 0 })
   const [asked, setAsked] = useState<{ round: number; after?: HistoryPage }>({ round: 0 })
-  const { value: page, error } = useCall('searchHistory', {
-    filter,
-    offset: scrolled.offset,
-    limit: LOADED_ROWS,
-    round: asked.round,
-  })
+  // Decrypting each draft as it is imported would only slow the import down.
+  const isRestoring = useTopic('historyTransfer')?.step === 'restoring'
+  const question = { filter, offset: scrolled.offset, limit: LOADED_ROWS, round: asked.round }
+  const { value: page, error } = useCall('searchHistory', isRestoring ? null : question)
   const isPartial = page !== undefined && page.decrypted !== null
   if (isPartial && asked.after !== page) setAsked({ round: asked.round + 1, after: page })
   const isEmpty = page?.all === 0 && !filters.agent
@@ -68,7 +67,7 @@ export function HistoryScreen() {
         </span>
         <TransferButtons filter={filter} scope={scope} />
       </div>
-      {!isEmpty && <HistoryFilters filters={filters} />}
+      {!isEmpty && !isRestoring && <HistoryFilters filters={filters} />}
       <TransferStatus />
       {error && (
         <div className="history-status">
@@ -79,8 +78,8 @@ export function HistoryScreen() {
       )}
       {isEmpty && (
         <EmptyState title="No history yet" icon="clock">
-          Every draft is kept here with your decision, and so is every change of your own. On a new computer, history comes back from
-          your relays, or from an archive with Import archive.
+          Every draft is kept here with your decision, and so is every change of your own. On a new computer, history
+          comes back from your relays, or from an archive with Import archive.
         </EmptyState>
       )}
       {page && !isEmpty && (

@@ -77,6 +77,10 @@ test('adds an agent on the built-in relay with one paste, changes it, restores i
   await runs(env, { system_prompt: 'Guard the quartz ledger.' })
   await versionRows(app).filter({ hasText: 'you restored version 1' }).waitFor()
 
+  await app.button('Edit').click()
+  await textbox(app, 'Prompt').getByText('quartz').waitFor()
+  await app.button('Close').click()
+
   await app.button('Revoke').click()
   await app.confirmation().getByText('disconnects the key').waitFor()
   await look(app, 'agent-revoke')
@@ -86,7 +90,7 @@ test('adds an agent on the built-in relay with one paste, changes it, restores i
   expect(app.pageErrors).toEqual([])
 })
 
-test('an unsigned edit outlasts a crash and warns when it is overtaken, and undo sends nothing', async () => {
+test('an unsigned edit outlasts a crash and warns when it is overtaken, and undo sends nothing and gives the edit back', async () => {
   const fleet = await newFleet()
   const ada = fleet.managed('Ada', 'Tend the orchard.')
   const app = await fleet.open(0)
@@ -114,6 +118,9 @@ test('an unsigned edit outlasts a crash and warns when it is overtaken, and undo
   await app.button('Undo').click()
   await agentPage(app).getByText('Tend the meadow.').waitFor()
 
+  await app.button('Edit').click()
+  await agentPage(app).locator('ins', { hasText: 'vineyard' }).waitFor()
+  await app.button('Discard').click()
   await pickFromMenu(app, 'More agent actions', 'Rename')
   await textbox(app, 'Name').fill('Adele ')
   await app.button('Sign').click()

@@ -25,9 +25,13 @@ export class History {
     return this.#column('SELECT agent AS value FROM resolutions WHERE draft_id = ? ORDER BY created_at, id', id)[0]
   }
 
-  /** The agents that the acceptances with this `e` id name, whether or not they stand. */
-  agentsChangedBy(id: string): string[] {
-    return this.#column('SELECT subject AS value FROM resolutions WHERE draft_id = ? AND subject IS NOT NULL', id)
+  /** Who sent the draft with this id, and whom its acceptances name, whether or not they stand. */
+  partiesTo(id: string): string[] {
+    return this.#column(
+      `SELECT agent AS value FROM drafts WHERE id = ?1 UNION SELECT agent FROM resolutions WHERE draft_id = ?1
+       UNION SELECT subject FROM resolutions WHERE draft_id = ?1 AND subject IS NOT NULL`,
+      id,
+    )
   }
 
   /** The `e` ids of the acceptances that name this agent, whether or not they stand. */

@@ -29,6 +29,8 @@ export class HistoryReader {
   readonly #timelines = new Map<string, Timeline>()
   readonly #blames = new Map<string, GrowingBlame>()
   #catalog: Catalog | undefined
+  /** Each agent, with the id of its first draft or change. */
+  #parties: Map<string, string> | undefined
 
   constructor(parts: Parts) {
     this.#parts = parts
@@ -40,8 +42,10 @@ export class HistoryReader {
     for (const id of ids) {
       this.#cases.forget(id)
       this.#catalog?.markChanged(id)
-      if (this.#timelines.size > 0)
-        for (const agent of this.#parts.store.history.agentsChangedBy(id)) this.#timelines.delete(agent)
+      for (const agent of this.#parts.store.history.partiesTo(id)) {
+        this.#timelines.delete(agent)
+        if (!this.#parties?.has(agent)) this.#parties?.set(agent, id)
+      }
     }
   }
 
@@ -57,10 +61,10 @@ export class HistoryReader {
 
   agents(): Person[] {
     const { store, owner, senderOf } = this.#parts
-    return store.history
-      .parties()
-      .filter(({ agent }) => agent !== owner)
-      .map(({ agent, id }) => {
+    this.#parties ??= new Map(store.history.parties().map(({ agent, id }) => [agent, id]))
+    return [...this.#parties]
+      .filter(([agent]) => agent !== owner)
+      .map(([agent, id]) => {
         // An agent with no name of its own goes by the one in its first draft.
         const name = senderOf(agent).name ?? rowOf(this.#cases.get(id)!, senderOf).name
         return { pubkey: agent, name }
