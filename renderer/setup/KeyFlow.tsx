@@ -127,7 +127,7 @@ export function KeyFlow({ current, start, prefersPassphrase = false, onNewKey, o
         <div className="stack">
           <Replacement current={step.current} next={step.key} />
           <ActionError action={action} />
-          <div className="cluster">
+          <div className="dialog-actions">
             {leaveButton}
             <Button
               variant="danger"

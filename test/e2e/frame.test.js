@@ -1,5 +1,7 @@
+import { build } from 'esbuild'
 import { expect, test } from 'vitest'
 import { folded, search } from '../../renderer/frame/palette/search'
+import { ROOT } from '../../scripts/project.js'
 import { sealNote } from '../../shared/protocol/control/notes'
 import { signEvent } from '../../shared/protocol/events/signatures'
 import { clipboardText, expectUsable, heading } from '../shell/helpers.js'
@@ -139,4 +141,25 @@ test("Set aside lists a revoked sender's draft, and what failed a check, each wi
   await app.resize(900, 600, 2)
   await expectUsable(app, 'set-aside-zoomed')
   expect(app.pageErrors).toEqual([])
+})
+
+test('the first screen runs no editor, picker or other screen', async () => {
+  const entry = 'renderer/main.tsx'
+  const { metafile } = await build({
+    absWorkingDir: ROOT,
+    entryPoints: [entry],
+    bundle: true,
+    write: false,
+    metafile: true,
+    outdir: 'unused',
+    format: 'esm',
+    loader: { '.css': 'empty' },
+  })
+  const atLaunch = new Set([entry])
+  for (const file of atLaunch)
+    for (const { kind, path } of metafile.inputs[file]?.imports ?? []) if (kind !== 'dynamic-import') atLaunch.add(path)
+  const heavy = /@codemirror|@lezer|exports\/(Date|ComboBox|Select|Menu|Modal|Tabs)/
+  const otherScreens = /^renderer\/(agents|history|commands|settings|set-aside)\//
+  expect(atLaunch).toContain('renderer/inbox/InboxScreen.tsx')
+  expect([...atLaunch].filter((file) => heavy.test(file) || otherScreens.test(file))).toEqual([])
 })
