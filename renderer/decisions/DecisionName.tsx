@@ -1,20 +1,23 @@
-import type { Verdict } from '../../shared/protocol/drafts/fields'
 import type { DecisionView } from '../../shared/api/inbox'
 import { counted } from '../../shared/protocol/base/text'
+import type { Verdict } from '../../shared/protocol/drafts/fields'
 import { AgentText } from '../components/text/AgentText'
 
 const VERDICT_LABELS: Record<Verdict, string> = { accepted: 'Accepted', declined: 'Declined', superseded: 'Superseded' }
 
-/** "Declined Scheduler", or "Accepted 12 drafts". Revisions that went with a newer one are not counted. */
+const verbOf = ({ kind, verdict }: DecisionView): string =>
+  ({ verdict: VERDICT_LABELS[verdict], change: 'Changed', revocation: 'Revoked' })[kind]
+
+/** "Declined Scheduler", or "Accepted 12 drafts". What only followed from another decision is not counted. */
 export function DecisionName({ decisions }: { decisions: DecisionView[] }) {
   const chosen = decisions.filter((decision) => !decision.isStacked)
   const named = chosen.length > 0 ? chosen : decisions
   const [first] = named
   if (!first) return null
+  const isSeveral = first.kind === 'verdict' && named.length > 1
   return (
-    <span className="truncate">
-      {VERDICT_LABELS[first.verdict]}{' '}
-      {named.length === 1 ? <AgentText text={first.name} /> : counted(named.length, 'draft')}
+    <span className="decision-name truncate">
+      {verbOf(first)} {isSeveral ? counted(named.length, 'draft') : <AgentText text={first.name} isOneLine />}
     </span>
   )
 }

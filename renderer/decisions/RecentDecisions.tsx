@@ -2,7 +2,7 @@ import { useMemo, useState } from 'react'
 import { groupBy } from '../../shared/protocol/base/collections'
 import type { DecisionView } from '../../shared/api/inbox'
 import { grouped } from '../../shared/protocol/base/text'
-import { Badge } from '../components/Badge'
+import { StatusDot } from '../components/Badge'
 import type { Tone } from '../components/Banner'
 import { Button } from '../components/Button'
 import { AgentText } from '../components/text/AgentText'
@@ -14,7 +14,8 @@ import { DecisionName } from './DecisionName'
 const STATES: Record<DecisionView['state'], { label: string; tone?: Tone }> = {
   undoable: { label: 'Not sent yet' },
   waiting: { label: 'Waiting' },
-  sent: { label: 'Sent', tone: 'success' },
+  sent: { label: 'Sent', tone: 'info' },
+  read: { label: 'Read by the agent', tone: 'success' },
   refused: { label: 'Refused', tone: 'danger' },
   outdated: { label: 'Review again', tone: 'warning' },
   dropped: { label: 'Dropped', tone: 'warning' },
@@ -24,12 +25,12 @@ const STATES: Record<DecisionView['state'], { label: string; tone?: Tone }> = {
 function Outcome({ decisions }: { decisions: DecisionView[] }) {
   const [first] = decisions
   if (!first) return null
-  const sentences = new Set([first.detail ?? [], ...decisions.map((decision) => decision.report)].flat())
+  const sentences = new Set([first.detail ?? [], ...decisions.map((decision) => decision.effects)].flat())
   return (
     <li>
       <p className="outcome-title">
         <DecisionName decisions={decisions} />
-        <Badge tone={STATES[first.state].tone}>{STATES[first.state].label}</Badge>
+        <StatusDot tone={STATES[first.state].tone}>{STATES[first.state].label}</StatusDot>
       </p>
       {[...sentences].map((sentence) => (
         <p key={sentence} className="muted">
@@ -41,6 +42,7 @@ function Outcome({ decisions }: { decisions: DecisionView[] }) {
 }
 
 const keyOf = ({ batch, state, detail }: DecisionView): string => `${batch} ${state} ${detail}`
+const wentWell = ({ state }: DecisionView): boolean => state === 'sent' || state === 'read'
 const isFinished = ({ state }: DecisionView): boolean => state !== 'undoable' && state !== 'waiting'
 
 /** Shows the latest decision, and each that has not been sent. Earlier ones that were sent are a click away. */
@@ -52,22 +54,21 @@ export function RecentDecisions() {
     [decisions],
   )
   const finished = decisions?.filter(isFinished) ?? []
-  const clear = (): void => void bridge.dismissDecisions({ draftIds: finished.map((decision) => decision.draftId) })
-  useShortcuts('Review', [{ key: 'C', label: 'Clear finished decisions', run: clear }])
+  const clear = (): void => void bridge.dismissDecisions({ ids: finished.map(({ id }) => id) })
+  const notable = groups.filter(([, [first]], index) => index === 0 || (first && !wentWell(first)))
+  const toggle = (): void => setShowingAll(!isShowingAll)
+  useShortcuts('Review', [
+    { key: 'C', label: 'Clear finished decisions', disabled: finished.length === 0, run: clear },
+    { key: 'L', label: 'List more or fewer recent decisions', disabled: notable.length === groups.length, run: toggle },
+  ])
   if (groups.length === 0) return null
 
-  const notable = groups.filter(([, [first]], index) => index === 0 || first?.state !== 'sent')
   return (
     <section className="recent-decisions" aria-label="Recent decisions">
       <header>
         <h2>Recent decisions</h2>
         {notable.length < groups.length && (
-          <Button
-            size="small"
-            variant="quiet"
-            aria-expanded={isShowingAll}
-            onClick={() => setShowingAll(!isShowingAll)}
-          >
+          <Button size="small" variant="quiet" aria-expanded={isShowingAll} onClick={toggle}>
             {isShowingAll ? 'Fewer' : `${grouped(groups.length - notable.length)} more`}
           </Button>
         )}

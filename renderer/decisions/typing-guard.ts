@@ -10,7 +10,7 @@ export type Retractable = {
 }
 
 /** `prose`: every key is being ignored. `too-soon`: one was, in case it was part of a word. */
-export type IgnoredKeys = { cause: 'prose' | 'too-soon'; takenBack: number }
+export type IgnoredKeys = { cause: 'prose' | 'too-soon'; hasTakenBack: boolean }
 
 export const useIgnoredKeys = create<IgnoredKeys | null>(() => null)
 
@@ -36,7 +36,7 @@ function kindOf(event: KeyboardEvent, shortcut: Shortcut | undefined): KeyKind {
   if (shortcut) return shortcut.repeats ? 'move' : (shortcut.pace ?? 'command')
   if (key === 'Enter') return 'press'
   // In a pane that has the focus in order to be scrolled, Space turns the page.
-  const takesSpace = target instanceof Element && (target.closest(CONTROLS) || target.matches('[data-scrolls]'))
+  const takesSpace = target instanceof Element && (target.closest(CONTROLS) || target.matches('.page'))
   return key === ' ' && takesSpace ? 'press' : 'text'
 }
 
@@ -52,6 +52,9 @@ function announce(ignored: IgnoredKeys | null): void {
   clearTimeout(noticeTimer)
   if (ignored) noticeTimer = setTimeout(() => announce(null), PAUSE_MS)
 }
+
+/** For a key that came before what it would act on was ready. */
+export const announceTooSoon = (): void => announce({ cause: 'too-soon', hasTakenBack: false })
 
 function swallow(event: Event): void {
   event.preventDefault()
@@ -73,6 +76,7 @@ function onKeyDown(event: KeyboardEvent): void {
   const { key } = afterKey(typing, kind, event.timeStamp)
   const wasWaiting = waiting !== undefined
   endWait(key !== 'ignore' && event.key !== 'Escape')
+  // Asked again, since the key that waited may just have done something that has to be kept track of.
   const { next, takeBack } = afterKey(typing, kind, event.timeStamp)
   const wasProse = typing.isProse
   typing = next
@@ -81,10 +85,10 @@ function onKeyDown(event: KeyboardEvent): void {
 
   if (key === 'ignore') {
     swallow(event)
-    const takenBack = (useIgnoredKeys.getState()?.takenBack ?? 0) + takeBack.length
+    const hasTakenBack = takeBack.length > 0 || useIgnoredKeys.getState()?.hasTakenBack === true
     // One stray character that cost the owner nothing is not worth a notice.
-    if (kind !== 'text' || wasProse || wasWaiting || takenBack > 0)
-      announce({ cause: next.isProse ? 'prose' : 'too-soon', takenBack })
+    if (kind !== 'text' || wasProse || wasWaiting || hasTakenBack)
+      announce({ cause: next.isProse ? 'prose' : 'too-soon', hasTakenBack })
     return
   }
   announce(null)

@@ -1,55 +1,53 @@
 import { memo } from 'react'
-import { nameKey } from '../../shared/protocol/drafts/fields'
 import type { QueueRow } from '../../shared/api/inbox'
 import { Avatar } from '../components/Avatar'
-import { Badge } from '../components/Badge'
+import { Badge, WordCounts } from '../components/Badge'
 import { Icon } from '../components/Icon'
+import { RowLines } from '../components/panes'
 import { RelativeTime } from '../components/RelativeTime'
 import { AgentText } from '../components/text/AgentText'
-import { channelLabel, isReadable, RISK_LABELS, summaryOf } from './wording'
+import { badgesOf, summaryOf } from './wording'
 
-/** The inside of a `.list-row`. */
-export const DraftRow = memo(function DraftRow({ row, isSelected }: { row: QueueRow; isSelected?: boolean }) {
-  const [risk, ...moreRisks] = row.risks
-  const sender = row.sender.name
+/** `isWide` is for a list with room for every badge. */
+type Props = { row: QueueRow; isSelected?: boolean; isWide?: boolean }
+
+function Badges({ row, isWide }: Props) {
+  const shown = badgesOf(row)
+  const more = isWide ? [] : shown.splice(1)
+  const moreLabels = more.map(({ label }) => label).join(', ')
+  return (
+    <>
+      {shown.map(({ label, tone }) => (
+        <Badge key={label} tone={tone}>
+          {label}
+        </Badge>
+      ))}
+      {more.length > 0 && (
+        <span className="more-badges" title={moreLabels}>
+          <span aria-hidden>+{more.length}</span>
+          <span className="visually-hidden">{moreLabels}</span>
+        </span>
+      )}
+    </>
+  )
+}
+
+/** The inside of a `.list-row`. A row that has not changed is the same object, so it is not drawn again. */
+export const DraftRow = memo(function DraftRow({ row, isSelected, isWide }: Props) {
+  const words = row.changes.find((change) => change.words !== null)?.words
   return (
     <>
       <span className="draft-row-picker" data-selected={isSelected || undefined}>
-        <Avatar name={row.name} pubkey={row.sender.pubkey} />
+        <Avatar name={row.name} pubkey={row.sender.pubkey} isInactive={row.sender.muted} />
         <Icon name="check" />
       </span>
-      <div className="draft-row" data-muted={row.sender.muted || undefined}>
-        <div className="draft-row-title">
-          <strong className="truncate">
-            <AgentText text={row.name} />
-          </strong>
-          {risk && (
-            <Badge tone="warning">
-              {RISK_LABELS[risk]}
-              {moreRisks.length > 0 && ` +${moreRisks.length}`}
-            </Badge>
-          )}
-          {row.returned !== null && <Badge tone="danger">Not sent</Badge>}
-          {row.older.length > 0 && <Badge>{row.older.length + 1} revisions</Badge>}
-          {row.sender.muted && <Badge>Muted</Badge>}
-        </div>
-        <RelativeTime at={row.sentAt} form="short" />
-        <p className="truncate">
-          {summaryOf(row)}
-          {sender !== null && nameKey(sender) !== nameKey(row.name) && (
-            <>
-              {' '}
-              · from <AgentText text={sender} />
-            </>
-          )}
-          {isReadable(row.channel) && (
-            <>
-              {' '}
-              · <AgentText text={channelLabel(row.channel)} />
-            </>
-          )}
-        </p>
-      </div>
+      <RowLines
+        title={<AgentText text={row.name} isOneLine />}
+        badges={<Badges row={row} isWide={isWide} />}
+        titleEnd={<RelativeTime at={row.sentAt} form="short" />}
+        detail={<AgentText text={summaryOf(row)} isOneLine />}
+        detailEnd={words && <WordCounts {...words} />}
+      />
     </>
   )
 })

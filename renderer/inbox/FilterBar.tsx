@@ -1,72 +1,72 @@
 import { useMemo } from 'react'
 import type { QueueRow } from '../../shared/api/inbox'
 import { shortNpub } from '../../shared/protocol/events/keys'
+import { RISK_LABELS } from '../../shared/review/drafts/risk-kinds'
 import { spellOut } from '../../shared/review/text/hidden'
-import { Select } from '../components/fields'
+import { Select } from '../components/Select'
+import { channelLabel } from '../review/wording'
 import type { Filters } from './filters'
-import { channelLabel, RISK_LABELS } from './wording'
 
 type Props = { rows: QueueRow[]; filters: Filters; onChange: (change: Partial<Filters>) => void }
+type Option = { value: string; label: string; description?: string }
 
-function optionsOf(rows: QueueRow[], valueOf: (row: QueueRow) => string, labelOf: (row: QueueRow) => string) {
+function optionsOf(
+  rows: QueueRow[],
+  valueOf: (row: QueueRow) => string,
+  describe: (row: QueueRow) => Omit<Option, 'value'>,
+) {
   const examples = new Map(rows.map((row) => [valueOf(row), row]))
   examples.delete('')
   return [...examples]
-    .map(([value, row]): [string, string] => [value, spellOut(labelOf(row))])
-    .sort((a, b) => a[1].localeCompare(b[1]))
+    .map(([value, row]): Option => ({ value, ...describe(row) }))
+    .map((option) => ({ ...option, label: spellOut(option.label, { isOneLine: true }) }))
+    .sort((a, b) => a.label.localeCompare(b.label))
 }
 
-const ACTIONS: [string, string][] = [
-  ['create', 'New agents'],
-  ['update', 'Changes'],
-]
-const RISKS: [string, string][] = [['any', 'Risky'], ['none', 'Not risky'], ...Object.entries(RISK_LABELS)]
+const fromLabels = (labels: Record<string, string>): Option[] =>
+  Object.entries(labels).map(([value, label]) => ({ value, label }))
+
+const ACTIONS = fromLabels({ create: 'New agents', update: 'Settings', file: 'Files' })
+const RISKS = fromLabels({ any: 'Risky', none: 'Not risky', ...RISK_LABELS })
 
 export function FilterBar({ rows, filters, onChange }: Props) {
-  const senders = useMemo(
-    () =>
+  const [senders, channels] = useMemo(
+    () => [
       optionsOf(
         rows,
         ({ sender }) => sender.pubkey,
-        ({ sender, name }) => `${sender.name ?? name} (${shortNpub(sender.pubkey)})`,
+        ({ sender, name }) => ({ label: sender.name ?? name, description: shortNpub(sender.pubkey) }),
       ),
-    [rows],
-  )
-  const channels = useMemo(
-    () =>
       optionsOf(
         rows,
         ({ channel }) => channel.id,
-        ({ channel }) => channelLabel(channel),
+        ({ channel }) => ({ label: channelLabel(channel) ?? `Unnamed (${channel.id.slice(0, 8)})` }),
       ),
+    ],
     [rows],
   )
 
-  const choice = (name: keyof Filters, label: string, everything: string, options: [string, string][]) => (
-    <Select
-      label={label}
-      isLabelHidden
-      autoFocus={name === 'sender'}
-      value={filters[name]}
-      onChange={(value) => onChange({ [name]: value })}
-    >
-      <option value="">{everything}</option>
-      {filters[name] !== '' && !options.some(([value]) => value === filters[name]) && (
-        <option value={filters[name]}>None left</option>
-      )}
-      {options.map(([value, text]) => (
-        <option key={value} value={value}>
-          {text}
-        </option>
-      ))}
-    </Select>
-  )
+  function choice(name: keyof Filters, label: string, everything: string, options: Option[]) {
+    const value = filters[name]
+    const isGone = value !== '' && !options.some((option) => option.value === value)
+    return (
+      <Select
+        label={label}
+        isLabelHidden
+        size="small"
+        autoFocus={name === 'sender'}
+        options={[{ value: '', label: everything }, ...(isGone ? [{ value, label: 'None left' }] : []), ...options]}
+        value={value}
+        onChange={(next) => onChange({ [name]: next })}
+      />
+    )
+  }
 
   return (
     <div className="queue-filters" role="group" aria-label="Filters">
       {choice('sender', 'Agent', 'All agents', senders)}
       {choice('channel', 'Channel', 'All channels', channels)}
-      {choice('action', 'Action', 'All actions', ACTIONS)}
+      {choice('action', 'Kind', 'All kinds', ACTIONS)}
       {choice('risk', 'Risk', 'Risky or not', RISKS)}
     </div>
   )

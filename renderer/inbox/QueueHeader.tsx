@@ -1,12 +1,16 @@
+import { ListFilter } from 'lucide-react'
 import { useRef, useState, type KeyboardEvent } from 'react'
 import { flushSync } from 'react-dom'
 import type { QueueRow } from '../../shared/api/inbox'
 import { grouped } from '../../shared/protocol/base/text'
-import { Button } from '../components/Button'
+import { Button, IconButton } from '../components/Button'
 import { TextField } from '../components/fields'
+import { lazily } from '../components/lazily'
+import { PaneHeader } from '../components/panes'
 import { useShortcuts } from '../shortcuts/shortcuts'
-import { FilterBar } from './FilterBar'
 import { isFiltering, NO_FILTERS, type Filters } from './filters'
+
+const FilterBar = lazily(async () => (await import('./FilterBar')).FilterBar)
 
 type Props = {
   title: string
@@ -42,22 +46,23 @@ export function QueueHeader({ title, filters, onChange, rows, shownCount, onLeav
 
   const toggleFilters = (): void => setFiltersOpen(!areFiltersOpen)
   useShortcuts('Find', [
-    { key: '/', label: 'Search', run: startSearch },
-    { key: 'F', label: 'Filter', run: toggleFilters },
+    { key: '/', label: 'Search the drafts', pace: 'instant', run: startSearch },
+    { key: 'F', label: 'Filter the drafts', run: toggleFilters },
     { key: 'c', label: 'Clear the search and filters', run: showAll },
   ])
 
   return (
     <>
-      <div className="pane-header">
-        <h1>{title}</h1>
-        <Button size="small" aria-expanded={areFiltersOpen} onClick={toggleFilters}>
-          Filter
-        </Button>
-        <Button size="small" shortcut="/" onClick={startSearch}>
-          Search
-        </Button>
-      </div>
+      <PaneHeader title={title}>
+        <IconButton
+          size="small"
+          icon={ListFilter}
+          label="Filter"
+          aria-expanded={areFiltersOpen}
+          onClick={toggleFilters}
+        />
+        <IconButton size="small" icon="search" label="Search" onClick={startSearch} />
+      </PaneHeader>
       <div className="queue-tools">
         {isSearching && (
           <TextField
@@ -65,7 +70,7 @@ export function QueueHeader({ title, filters, onChange, rows, shownCount, onLeav
             type="search"
             label="Search drafts"
             isLabelHidden
-            placeholder="Name, channel, field or key"
+            placeholder="Name, setting, file or key"
             value={filters.search}
             onChange={(text) => onChange({ search: text })}
             onKeyDown={leaveSearch}

@@ -45,11 +45,12 @@ export function QueueList({ label, desk, rows }: { label: string; desk: Desk; ro
     {
       key: 'Escape',
       label: 'Clear the selection, or close the draft',
+      pace: 'instant',
       run: () => (selected.size > 0 ? clearSelected(desk) : openDraft(desk, null)),
     },
   ])
   useShortcuts('Select', [
-    { key: 'x', label: 'Select this draft', run: () => active && toggleSelected(desk, active.id) },
+    { key: 'x', label: 'Select this draft', pace: 'instant', run: () => active && toggleSelected(desk, active.id) },
     { key: 'J', label: 'Select downwards', repeats: true, run: () => move(1, true) },
     { key: 'K', label: 'Select upwards', repeats: true, run: () => move(-1, true) },
     { key: '*', label: 'Select all that are listed', run: () => addSelected(desk, rows.map(idOf)) },
@@ -60,7 +61,7 @@ export function QueueList({ label, desk, rows }: { label: string; desk: Desk; ro
       label={label}
       items={rows}
       keyOf={idOf}
-      rowHeight={62}
+      rowHeight={60}
       activeKey={active?.id}
       selectedKeys={selected}
       onActivate={onActivate}

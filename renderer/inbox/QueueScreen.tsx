@@ -1,23 +1,23 @@
 import { useEffect, useMemo, useRef, type ReactNode } from 'react'
 import { useStore } from 'zustand'
-import type { DecisionRequest, QueueRow } from '../../shared/api/inbox'
+import type { QueueRow } from '../../shared/api/inbox'
 import { EmptyState } from '../components/EmptyState'
+import { ErrorBoundary } from '../components/ErrorBoundary'
 import { lazily } from '../components/lazily'
-import { decide, onUndo, type Decide } from '../decisions/decide'
+import { decide, type Decide } from '../decisions/decide'
+import { DecisionToasts } from '../decisions/DecisionToasts'
 import { RecentDecisions } from '../decisions/RecentDecisions'
-import { UndoToast } from '../decisions/UndoToast'
-import { ErrorBoundary } from '../frame/ErrorBoundary'
 import { usePlace } from '../state/navigation'
 import { useTopic } from '../state/topics'
-import { desks, present, type ListName } from './desk'
-import { filterRows, type Filters } from './filters'
+import { desks, openDraft, present, type ListName } from './desk'
+import { filterFor, type Filters } from './filters'
 import { QueueHeader } from './QueueHeader'
 import { QueueList } from './QueueList'
 import { indexOfDraft, nextDraft } from './rows'
 import './inbox.css'
 
 const ReviewPane = lazily(async () => (await import('../review/ReviewPane')).ReviewPane)
-const BulkPane = lazily(async () => (await import('../review/BulkPane')).BulkPane)
+const BulkPane = lazily(async () => (await import('./BulkPane')).BulkPane)
 
 const NO_ROWS: QueueRow[] = []
 
@@ -29,9 +29,10 @@ export function QueueScreen({ list, title, empty }: Props) {
   const queue = useTopic('queue')
   const phase = useTopic('sync')?.phase
   const place = usePlace()
-  const { openId, selected, filters } = useStore(desk)
+  const { openId, selected, filters, isJustShown } = useStore(desk)
   const all = queue?.[list] ?? NO_ROWS
-  const rows = useMemo(() => filterRows(all, filters), [all, filters])
+  const filter = useMemo(() => filterFor(filters), [filters])
+  const rows = useMemo(() => filter(all), [filter, all])
   // A selected row that a filter hides is not on screen, so it is not decided.
   const picked = useMemo(
     () => (selected.size > 0 ? rows.filter((row) => selected.has(row.id)) : NO_ROWS),
@@ -54,15 +55,14 @@ export function QueueScreen({ list, title, empty }: Props) {
     if (isSettled || !wasEverEmpty.current) present(desk, rows[0]?.id ?? null)
   }, [desk, queue, rows, phase])
 
-  const decideAndAdvance: Decide = async (request: DecisionRequest, skippedHere) => {
+  const decideAndAdvance: Decide = async (request) => {
     const before = desk.getState()
-    const outcome = await decide(request, skippedHere)
-    if (!outcome) return false
-    onUndo(outcome.batch, () => present(desk, before.openId, before.selected))
+    const decided = await decide(request, () => present(desk, before.openId, before.selected))
+    if (!decided) return false
     const after = desk.getState()
     // The owner may have moved on while the decision was being saved.
     if (after.openId !== before.openId || after.selected !== before.selected) return true
-    present(desk, nextDraft(rows, indexOfDraft(rows, before.openId), outcome.decided))
+    present(desk, nextDraft(rows, indexOfDraft(rows, before.openId), decided))
     // Left on the button, the focus would turn the next Space, meant to scroll, into another decision.
     focusList()
     return true
@@ -70,7 +70,7 @@ export function QueueScreen({ list, title, empty }: Props) {
 
   function changeFilters(change: Partial<Filters>): void {
     const next = { ...filters, ...change }
-    const matching = filterRows(all, next)
+    const matching = filterFor(next)(all)
     desk.setState({ filters: next })
     // Otherwise a shortcut would decide a draft that the list no longer shows.
     if (indexOfDraft(matching, openId) < 0) present(desk, matching[0]?.id ?? null, selected)
@@ -79,7 +79,16 @@ export function QueueScreen({ list, title, empty }: Props) {
   function detail(): ReactNode {
     // The pane stays when its drafts go: were the reason field to vanish, the rest of the typing would be shortcuts.
     if (selected.size > 0) return <BulkPane desk={desk} rows={picked} onDecide={decideAndAdvance} />
-    if (openId !== null) return <ReviewPane desk={desk} id={openId} onDecide={decideAndAdvance} />
+    if (openId !== null)
+      return (
+        <ReviewPane
+          id={openId}
+          isJustShown={isJustShown}
+          onOpen={(id) => openDraft(desk, id)}
+          onMoved={(id) => id === openId && present(desk, id)}
+          onDecide={decideAndAdvance}
+        />
+      )
     if (all.length === 0) return queue && empty
     if (rows.length === 0)
       return (
@@ -107,7 +116,7 @@ export function QueueScreen({ list, title, empty }: Props) {
         />
         <QueueList label={title} desk={desk} rows={rows} />
         <RecentDecisions />
-        <UndoToast />
+        <DecisionToasts />
       </div>
       <div className="split-detail">
         <ErrorBoundary resetKey={openId}>{detail()}</ErrorBoundary>

@@ -7,7 +7,7 @@ export type DeskState = {
   /** The window opens a draft by itself only once, at the start. */
   hasStarted: boolean
   /** The open draft appeared too recently for a key press or click to have been meant for it. */
-  isHeld: boolean
+  isJustShown: boolean
   selected: ReadonlySet<string>
   filters: Filters
 }
@@ -21,7 +21,7 @@ const createDesk = (): Desk =>
   createStore<DeskState>(() => ({
     openId: null,
     hasStarted: false,
-    isHeld: false,
+    isJustShown: false,
     selected: NOTHING,
     filters: NO_FILTERS,
   }))
@@ -33,15 +33,15 @@ const holdTimers = new Map<Desk, ReturnType<typeof setTimeout>>()
 
 /** The owner chose this draft, so it can be decided at once. */
 export const openDraft = (desk: Desk, openId: string | null): void =>
-  desk.setState({ openId, hasStarted: true, isHeld: false })
+  desk.setState({ openId, hasStarted: true, isJustShown: false })
 
 /** The window chose what to show, so decisions wait a moment. */
 export function present(desk: Desk, openId: string | null, selected = NOTHING): void {
-  desk.setState({ openId, selected, hasStarted: true, isHeld: true })
+  desk.setState({ openId, selected, hasStarted: true, isJustShown: true })
   clearTimeout(holdTimers.get(desk))
   holdTimers.set(
     desk,
-    setTimeout(() => desk.setState({ isHeld: false }), HOLD_MS),
+    setTimeout(() => desk.setState({ isJustShown: false }), HOLD_MS),
   )
 }
 

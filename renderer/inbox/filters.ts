@@ -1,6 +1,7 @@
 import type { QueueRow } from '../../shared/api/inbox'
 import { npubOf } from '../../shared/protocol/events/keys'
-import { channelLabel, fieldLabels, RISK_LABELS, summaryOf } from './wording'
+import { channelLabel } from '../review/wording'
+import { badgesOf, summaryOf } from './wording'
 
 /** An empty string lets everything through. `risk` is a kind of risk, `any` or `none`. */
 export type Filters = { search: string; sender: string; channel: string; action: string; risk: string }
@@ -29,8 +30,7 @@ const searchedText = (row: QueueRow): string =>
     row.sender.name,
     channelLabel(row.channel),
     summaryOf(row),
-    ...fieldLabels(row.fields),
-    ...row.risks.map((risk) => RISK_LABELS[risk]),
+    ...badgesOf(row).map(({ label }) => label),
   ].join(' ')
 
 function hasRisk({ risks }: QueueRow, wanted: string): boolean {
@@ -38,16 +38,21 @@ function hasRisk({ risks }: QueueRow, wanted: string): boolean {
   return risks.some((risk) => wanted === 'any' || risk === wanted)
 }
 
-export function filterRows(rows: QueueRow[], filters: Filters): QueueRow[] {
-  if (!isFiltering(filters)) return rows
+/** The function that it gives remembers each row's answer, so a new arrival costs one search and not thousands. */
+export function filterFor(filters: Filters): (rows: QueueRow[]) => QueueRow[] {
+  if (!isFiltering(filters)) return (rows) => rows
   const { sender, channel, action, risk } = filters
   const matches = searchFor(filters.search)
-  return rows.filter(
-    (row) =>
-      (!sender || row.sender.pubkey === sender) &&
-      (!channel || row.channel.id === channel) &&
-      (!action || row.action === action) &&
-      (!risk || hasRisk(row, risk)) &&
-      matches(() => searchedText(row), row.sender.pubkey),
-  )
+  const answers = new WeakMap<QueueRow, boolean>()
+  const passes = (row: QueueRow): boolean =>
+    (!sender || row.sender.pubkey === sender) &&
+    (!channel || row.channel.id === channel) &&
+    (!action || row.action === action) &&
+    (!risk || hasRisk(row, risk)) &&
+    matches(() => searchedText(row), row.sender.pubkey)
+  return (rows) =>
+    rows.filter((row) => {
+      if (!answers.has(row)) answers.set(row, passes(row))
+      return answers.get(row)
+    })
 }

@@ -1,34 +1,42 @@
-import { FIELD_LABELS, type Field } from '../../shared/protocol/drafts/fields'
-import type { Channel, QueueRow, RiskKind } from '../../shared/api/inbox'
+import type { ChangeSummary, QueueRow } from '../../shared/api/inbox'
+import { grouped } from '../../shared/protocol/base/text'
+import { nameKey } from '../../shared/protocol/drafts/fields'
+import { isField, labelOf } from '../../shared/protocol/drafts/request'
+import { RISK_LABELS } from '../../shared/review/drafts/risk-kinds'
+import { capitalised, promptFirst } from '../review/wording'
 
-export const RISK_LABELS: Record<RiskKind, string> = {
-  'hidden-text': 'Hidden text',
-  'wider-access': 'Wider access',
-  'other-agent': 'Another agent',
-  'lookalike-name': 'Lookalike name',
-  'replaces-agent': 'Replaces an agent',
-  'readable-prompt': 'Others can read',
-  'unverified-sender': 'Unverified sender',
-  'relay-vouched': 'Not attested',
+function describeChange({ key, value, isDeletion }: ChangeSummary): string {
+  if (isDeletion) return `deletes ${labelOf(key)}`
+  return value === null ? labelOf(key) : `${labelOf(key)} to ${value}`
 }
 
-/** The prompt comes first, as the change that matters most. */
-export const fieldLabels = (fields: Field[]): string[] =>
-  fields
-    .toSorted((a, b) => Number(b === 'systemPrompt') - Number(a === 'systemPrompt'))
-    .map((field) => FIELD_LABELS[field])
+/** "Prompt · model to large-2". It holds an agent's text. */
+export function summaryOf({ action, changes, name, sender, isNewAgent, isAfterComments }: QueueRow): string {
+  const asker = sender.name !== null && nameKey(sender.name) !== nameKey(name) ? sender.name : null
+  if (isNewAgent) return `Asked for by ${sender.name ?? 'another agent'}`
+  const parts = action === 'create' ? ['name and prompt'] : promptFirst(changes).map(describeChange)
+  const text = [...parts, ...(asker && action === 'update' ? [`from ${asker}`] : [])].join(' · ')
+  const startsWithPath = changes.some(({ key, isDeletion }) => !isField(key) && !isDeletion)
+  return `${startsWithPath ? text : capitalised(text)}${isAfterComments ? ', after your comments' : ''}`
+}
 
-export const summaryOf = ({ action, fields }: Pick<QueueRow, 'action' | 'fields'>): string =>
-  action === 'create' ? 'New agent, with prompt' : `Changes ${fieldLabels(fields).join(', ')}`
+export type RowBadge = { label: string; tone?: 'warning' | 'danger' }
 
-const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i
-
-/** A bare UUID says nothing to someone who is scanning a list. */
-export const isReadable = ({ id, name }: Channel): boolean => name !== null || (id !== '' && !UUID.test(id))
-
-/** It may hold an agent's text. */
-export function channelLabel({ id, name }: Channel): string {
-  if (name !== null) return `#${name}`
-  if (id === '') return 'no channel'
-  return UUID.test(id) ? `channel ${id.slice(0, 8)}` : `in ${id.slice(0, 40)}`
+/** The most pressing first, since a narrow row has room for few. */
+export function badgesOf(row: QueueRow): RowBadge[] {
+  const { sender, older } = row
+  const risks = row.risks.filter((kind) => kind !== 'unverified-sender')
+  const badges: (RowBadge | false)[] = [
+    row.returned !== null && { label: 'Not sent', tone: 'danger' },
+    sender.trust === 'revoked' && { label: 'Sender revoked', tone: 'danger' },
+    sender.trust === 'unverified' && { label: 'Sender not added', tone: 'warning' },
+    ...[...new Set(risks)].map((kind): RowBadge => ({ label: RISK_LABELS[kind], tone: 'warning' })),
+    sender.muted && { label: 'Muted' },
+    row.isNewAgent && { label: 'New agent' },
+    row.isHeld && { label: 'Held' },
+    older.length > 0 && { label: `${grouped(older.length + 1)} revisions` },
+    older.length === 0 && row.isAfterComments && { label: 'Revised' },
+    row.hasWork && { label: 'Started' },
+  ]
+  return badges.filter((badge) => badge !== false)
 }

@@ -1,65 +1,78 @@
-import {
-  fieldsOf,
-  RESPOND_TO,
-  type DraftRequest,
-  type Field,
-  type FieldValues,
-} from '../../shared/protocol/drafts/fields'
-import { splitHidden } from '../../shared/review/text/hidden'
+import type { Change } from '../../shared/api/inbox'
+import { RESPOND_TO } from '../../shared/protocol/drafts/fields'
+import { isLongText } from '../../shared/protocol/drafts/request'
+import { spellOut, withoutHidden } from '../../shared/review/text/hidden'
 import { Button } from '../components/Button'
-import { Select, TextArea, TextField } from '../components/fields'
-import { ACCESS_MEANINGS, fieldTitle } from './wording'
+import { TextField } from '../components/fields'
+import { Select } from '../components/Select'
+import { TextEditor } from '../components/text/TextEditor'
+import { useShortcuts } from '../shortcuts/shortcuts'
+import type { UpdateWork } from './saved-work'
+import { ACCESS_MEANINGS, settingTitle } from './wording'
+import { AS_SENT, hasEdits, valueToSign, withEdit, type Work } from './work'
 
-type Props = { request: DraftRequest; edits: FieldValues; onChange: (edits: FieldValues) => void }
+type Props = { changes: Change[]; work: Work; update: UpdateWork; onClose: () => void }
 
-const withoutHidden = (text: string): string =>
-  splitHidden(text)
-    .filter((part) => typeof part === 'string')
-    .join('')
+const ACCESS_OPTIONS = RESPOND_TO.map((value) => ({ value: value as string, label: ACCESS_MEANINGS[value] ?? value }))
 
-export function Editor({ request, edits, onChange }: Props) {
-  const fields = fieldsOf(request)
-  const valueOf = (field: Field): string => edits[field] ?? request[field] ?? ''
-  /** A value that is back to what the agent sent is no longer an edit. */
-  const rewrite = (next: (field: Field) => string): void =>
-    onChange(
-      Object.fromEntries(
-        fields.map((field) => [field, next(field)] as const).filter(([field, value]) => value !== request[field]),
-      ),
-    )
+/** The diff below it follows each key, so what is signed stays in view as a diff. */
+export function Editor({ changes, work, update, onClose }: Props) {
+  const valueOf = (change: Change): string => valueToSign(work, change) ?? ''
+  const cleaned = (change: Change): string => withoutHidden(valueOf(change), { isOneLine: !isLongText(change.key) })
+  const disguised = changes.filter((change) => cleaned(change) !== valueOf(change))
+  const removeHidden = (): void =>
+    update((latest) => disguised.reduce((next, change) => withEdit(next, change, cleaned(change)), latest))
+  useShortcuts('Review', [
+    { key: 'U', label: 'Remove hidden characters', disabled: disguised.length === 0, run: removeHidden },
+    { key: 'Mod+Enter', label: 'Finish editing', run: onClose },
+  ])
 
-  function control(field: Field) {
-    const shared = {
-      label: fieldTitle(field),
-      value: valueOf(field),
-      onChange: (value: string) => rewrite((each) => (each === field ? value : valueOf(each))),
-    }
-    if (field === 'systemPrompt') return <TextArea key={field} {...shared} />
-    if (field !== 'respondTo') return <TextField key={field} {...shared} />
-    return (
-      <Select key={field} {...shared}>
-        {RESPOND_TO.map((value) => (
-          <option key={value} value={value}>
-            {value}: {ACCESS_MEANINGS[value]?.toLowerCase()}
-          </option>
-        ))}
-      </Select>
-    )
-  }
+  const text = changes.find(({ key }) => isLongText(key))
+  const control = (change: Change) => ({
+    label: spellOut(settingTitle(change.key), { isOneLine: true }),
+    value: valueOf(change),
+    autoFocus: change === (text ?? changes[0]),
+    onChange: (value: string) => update((latest) => withEdit(latest, change, value)),
+  })
 
   return (
-    <div className="card editor stack" role="group" aria-label="Edit before accepting">
-      {fields.map(control)}
-      <div className="cluster">
-        <p className="muted small">The agent is told that you edited its draft.</p>
-        {fields.some((field) => withoutHidden(valueOf(field)) !== valueOf(field)) && (
-          <Button size="small" onClick={() => rewrite((field) => withoutHidden(valueOf(field)))}>
-            Remove hidden characters
+    <div className="card editor" role="group" aria-label="Edit before accepting">
+      <div className="card-header">
+        <strong>Edit before accepting</strong>
+        <span className="muted small">The agent is told that you did.</span>
+        <span className="cluster push-end">
+          {disguised.length > 0 && (
+            <Button size="small" onClick={removeHidden}>
+              Remove hidden characters
+            </Button>
+          )}
+          <Button
+            size="small"
+            aria-disabled={!hasEdits(work)}
+            onClick={() => update((latest) => ({ ...latest, ...AS_SENT }))}
+          >
+            Discard edits
           </Button>
+          <Button size="small" shortcut="Mod+Enter" onClick={onClose}>
+            Done
+          </Button>
+        </span>
+      </div>
+      <div className="card-body editor-fields">
+        {changes
+          .filter((change) => change !== text)
+          .map((change) =>
+            change.key === 'respondTo' ? (
+              <Select key={change.key} {...control(change)} options={ACCESS_OPTIONS} />
+            ) : (
+              <TextField key={change.key} {...control(change)} />
+            ),
+          )}
+        {text && (
+          <div className="editor-text">
+            <TextEditor {...control(text)} />
+          </div>
         )}
-        <Button size="small" disabled={fieldsOf(edits).length === 0} onClick={() => onChange({})}>
-          Discard edits
-        </Button>
       </div>
     </div>
   )

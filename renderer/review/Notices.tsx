@@ -1,58 +1,77 @@
+import type { ReactNode } from 'react'
 import type { Review, Risk } from '../../shared/api/inbox'
+import { RISK_LABELS } from '../../shared/review/drafts/risk-kinds'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
 import { AgentText } from '../components/text/AgentText'
-import { RISK_LABELS } from '../inbox/wording'
+import { useShortcuts } from '../shortcuts/shortcuts'
 import { navigate } from '../state/navigation'
 
-export function Risks({ risks }: { risks: Risk[] }) {
-  return risks.map(({ kind, explanation }) => (
-    <Banner key={`${kind} ${explanation}`} tone="warning" title={`${RISK_LABELS[kind]}.`}>
+export function RiskBanner({ risk: { kind, explanation }, actions }: { risk: Risk; actions?: ReactNode }) {
+  return (
+    <Banner tone="warning" title={`${RISK_LABELS[kind]}.`} actions={actions}>
       <AgentText text={explanation} />
     </Banner>
-  ))
+  )
 }
+
+export const Risks = ({ risks }: { risks: Risk[] }): ReactNode =>
+  risks.map((risk, index) => <RiskBanner key={`${risk.kind} ${index}`} risk={risk} />)
 
 function closure({ state, verdict }: Review): string {
   if (state === 'deciding') return `You ${verdict ?? 'decided'} this draft, and the decision is waiting to be sent.`
-  if (state === 'resolved')
-    return `This draft was already ${verdict ?? 'decided'} with your key, here or on another computer.`
+  if (state === 'resolved') return `You already ${verdict ?? 'decided'} this draft, here or on another computer.`
   if (state === 'withdrawn') return 'This draft was withdrawn.'
-  return state === 'expired'
-    ? 'This draft has expired.'
-    : 'This draft reuses the request id of one that was already decided.'
+  return state === 'expired' ? 'This draft has expired.' : 'This draft reuses the id of one that was already decided.'
 }
 
-type Props = { review: Review; hasMoved: boolean; onOpen: (id: string) => void }
+/** A banner's button, with its key. */
+function Offer({
+  shortcut,
+  label,
+  run,
+  children,
+}: {
+  shortcut: string
+  label: string
+  run: () => void
+  children: string
+}) {
+  useShortcuts('Review', [{ key: shortcut, label, run }])
+  return (
+    <Button size="small" onClick={run}>
+      {children}
+    </Button>
+  )
+}
+
+type Props = { review: Review; hasMoved: boolean; saveProblem: string | undefined; onOpen: (id: string) => void }
 
 /** Whatever the owner should know before reading the changes. */
-export function Notices({ review, hasMoved, onOpen }: Props) {
+export function Notices({ review, hasMoved, saveProblem, onOpen }: Props) {
   const { id, newerId, returned, blockers } = review
   if (review.state !== 'pending') {
-    const showHistory = (
-      <Button size="small" onClick={() => navigate({ screen: 'history', draftId: id })}>
-        See the record
-      </Button>
+    const record = (
+      <Offer shortcut="O" label="See this draft in History" run={() => navigate({ screen: 'history', draftId: id })}>
+        See it in History
+      </Offer>
     )
     return (
-      <Banner role="alert" title="No longer pending." actions={showHistory}>
+      <Banner role="alert" title="No longer pending." actions={record}>
         {closure(review)}
       </Banner>
     )
   }
+  const newer = newerId && (
+    <Offer shortcut="O" label="Open the newer revision" run={() => onOpen(newerId)}>
+      Open it
+    </Offer>
+  )
   return (
     <>
-      {newerId && (
-        <Banner
-          role="status"
-          title="There is a newer revision."
-          actions={
-            <Button size="small" onClick={() => onOpen(newerId)}>
-              Open it
-            </Button>
-          }
-        >
-          You are reading the older one, and deciding here decides only that.
+      {newer && (
+        <Banner role="status" title="There is a newer revision." actions={newer}>
+          Deciding here decides only this older one.
         </Banner>
       )}
       {returned !== null && (
@@ -60,9 +79,14 @@ export function Notices({ review, hasMoved, onOpen }: Props) {
           <AgentText text={returned} />
         </Banner>
       )}
+      {saveProblem && (
+        <Banner tone="danger" role="alert" title="What you changed here would not survive a restart.">
+          {saveProblem}
+        </Banner>
+      )}
       {hasMoved && (
         <Banner role="alert" title="This review changed while it was open.">
-          The current values or the risks are not what they were. What you see now is what you would sign.
+          What you see now is what you would sign.
         </Banner>
       )}
       {blockers.map((blocker) => (
@@ -70,7 +94,8 @@ export function Notices({ review, hasMoved, onOpen }: Props) {
           <AgentText text={blocker} />
         </Banner>
       ))}
-      <Risks risks={review.risks} />
+      {/* The risk of undoing a change is drawn with the offer to merge. */}
+      <Risks risks={review.risks.filter(({ kind }) => kind !== 'undoes-change')} />
     </>
   )
 }

@@ -1,84 +1,132 @@
-import type { Review, Trust } from '../../shared/api/inbox'
-import { addAgent } from '../agents/add-agent'
+import { BadgeCheck, Bell, BellOff, Bot, History, UserPlus } from 'lucide-react'
+import { Fragment, type ReactNode } from 'react'
+import type { Change, Review, Trust } from '../../shared/api/inbox'
+import { labelOf } from '../../shared/protocol/drafts/request'
+import { listed } from '../../shared/review/drafts/wording'
 import { Button } from '../components/Button'
 import { Icon } from '../components/Icon'
-import { PersonName } from '../components/PersonName'
+import { Menu } from '../components/Menu'
+import { Npub } from '../components/Npub'
+import { DetailHeader } from '../components/panes'
 import { RelativeTime } from '../components/RelativeTime'
 import { AgentText } from '../components/text/AgentText'
+import { PersonName } from '../components/text/PersonName'
 import { fullTime } from '../components/time'
-import { channelLabel, fieldLabels } from '../inbox/wording'
-import { useShortcuts } from '../shortcuts/shortcuts'
+import { retractIfProse } from '../decisions/typing-guard'
+import { hintFor, useShortcuts } from '../shortcuts/shortcuts'
 import { bridge } from '../state/bridge'
-import { listed } from './wording'
+import { openDialog } from '../state/dialogs'
+import { navigate } from '../state/navigation'
+import { channelLabel, promptFirst } from './wording'
 
 const TRUST: Record<Trust, string> = {
-  attested: 'attested by you',
-  relay: 'vouched for by the relay only',
-  unverified: 'not attested by you',
+  attested: 'Your agent',
+  relay: 'Not added by you',
+  unverified: 'Unknown sender',
+  revoked: 'Revoked key',
 }
 
-function Title({ review: { action, name, sender, target, changes } }: { review: Review }) {
-  const subject = <AgentText text={name} />
-  if (action === 'create') return <>{subject} asks to be set up as an agent</>
-  const fields = listed(fieldLabels(changes.map((change) => change.field)))
-  if (target?.pubkey === sender.pubkey)
-    return (
+const fileVerb = ({ sent, isNew }: Change): string => (sent === null ? 'delete' : isNew ? 'add' : 'change')
+
+/** Each name is isolated, so that none can reorder the words around it. */
+function titleOf({ action, name, sender, target, changes, creates }: Review): ReactNode[] {
+  const isolated = (text: string): ReactNode => <AgentText text={text} isOneLine />
+  const [subject, asker] = [isolated(name), isolated(sender.name ?? 'An agent')]
+  const settings = listed(promptFirst(changes).map(({ key }) => labelOf(key)))
+  switch (action) {
+    case 'create':
+      if (creates === 'new-agent') return [asker, ' asks for a new agent, ', subject]
+      if (creates === 'replacement') return [asker, ' asks to be set up afresh as ', subject]
+      return [subject, ' asks to be set up as your agent']
+    case 'update':
+      if (target?.pubkey === sender.pubkey) return [subject, ` asks to change its ${settings}`]
+      return [asker, ` asks to change the ${settings} of `, subject]
+    case 'file':
+      return [subject, ` asks to ${changes.map(fileVerb).join('')} `, isolated(settings)]
+  }
+}
+
+function versionNote({ versions: { current, base }, state }: Review): string | null {
+  if (state !== 'pending' || current === 0) return null
+  if (base === null) return `compared with version ${current}`
+  return `based on version ${base}, ${base === current ? 'the current one' : `and the current one is ${current}`}`
+}
+
+const joined = (parts: ReactNode[], separator: string): ReactNode =>
+  parts.filter(Boolean).map((part, index) => (
+    <Fragment key={index}>
+      {index > 0 && separator}
+      {part}
+    </Fragment>
+  ))
+
+function Facts({ review }: { review: Review }) {
+  const { sender, target, sentAt, expiresAt } = review
+  const channel = channelLabel(review.channel)
+  const facts = [
+    <span className="review-trust" data-trust={sender.trust}>
+      <Icon name={sender.trust === 'attested' ? BadgeCheck : 'warning'} /> {TRUST[sender.trust]}
+    </span>,
+    <Npub pubkey={sender.pubkey} />,
+    sender.muted && 'muted',
+    target && target.pubkey !== sender.pubkey && (
       <>
-        {subject} asks to change its {fields}
+        for <PersonName person={target} />
       </>
-    )
-  return (
-    <>
-      <AgentText text={sender.name ?? 'An agent'} /> asks to change the {fields} of {subject}
-    </>
-  )
+    ),
+    channel && <AgentText text={channel} isOneLine />,
+    <RelativeTime at={sentAt} />,
+    expiresAt !== null && `expires ${fullTime(expiresAt)}`,
+    versionNote(review),
+  ]
+  return joined(facts, ' · ')
 }
 
 export function ReviewHeader({ review }: { review: Review }) {
-  const { sender, target, channel, sentAt, expiresAt } = review
-  const toggleMute = (): void => void bridge.mute({ pubkey: sender.pubkey, muted: !sender.muted })
-  useShortcuts('Review', [{ key: 'm', label: 'Mute or unmute the sender', run: toggleMute }])
+  const { sender, target } = review
+  const setMuted = (muted: boolean): void => void bridge.mute({ pubkey: sender.pubkey, muted })
+  function toggleMute(): void {
+    retractIfProse({ takeBack: () => setMuted(sender.muted) })
+    setMuted(!sender.muted)
+  }
+  const agent = target?.key ?? sender.pubkey
+  const isStranger = sender.trust === 'relay' || sender.trust === 'unverified'
+  const addSender = (): void => openDialog({ name: 'add-agent', known: sender })
+  const actions = [
+    {
+      key: 'g',
+      label: 'Go to the agent',
+      icon: Bot,
+      disabled: isStranger,
+      run: () => navigate({ screen: 'agents', agent }),
+    },
+    { key: 'H', label: 'See its history', icon: History, run: () => navigate({ screen: 'history', agent }) },
+    {
+      key: 'm',
+      label: sender.muted ? 'Unmute the sender' : 'Mute the sender',
+      icon: sender.muted ? Bell : BellOff,
+      run: toggleMute,
+    },
+  ]
+  useShortcuts('Review', [
+    ...actions,
+    { key: 'N', label: 'Add the sender as an agent', disabled: !isStranger, run: addSender },
+  ])
 
   return (
-    <header className="review-header">
-      <h2 className="title">
-        <Title review={review} />
-      </h2>
-      <div className="cluster">
-        {sender.trust !== 'attested' && (
-          <Button size="small" onClick={() => addAgent(sender)}>
-            Add as agent
-          </Button>
-        )}
-        <Button
-          size="small"
-          variant="quiet"
-          shortcut="M"
-          title="A muted sender's drafts go last in the list, and raise no notification"
-          onClick={toggleMute}
-        >
-          {sender.muted ? 'Unmute' : 'Mute'}
+    <DetailHeader title={joined(titleOf(review), '')} meta={<Facts review={review} />}>
+      {isStranger && (
+        <Button size="small" icon={UserPlus} onClick={addSender}>
+          Add as agent
         </Button>
-      </div>
-      <p>
-        From <PersonName person={sender} /> ·{' '}
-        <span className="review-trust" data-trust={sender.trust}>
-          <Icon name={sender.trust === 'attested' ? 'check' : 'warning'} /> {TRUST[sender.trust]}
-        </span>{' '}
-        · <AgentText text={channelLabel(channel)} /> · sent <RelativeTime at={sentAt} />
-        {expiresAt !== null && ` · expires ${fullTime(expiresAt)}`}
-      </p>
-      {target && target.pubkey !== sender.pubkey && (
-        <p>
-          For <PersonName person={target} />
-          {target.detail && (
-            <>
-              {' '}
-              · <AgentText text={target.detail} />
-            </>
-          )}
-        </p>
       )}
-    </header>
+      <Menu
+        label="More actions"
+        items={actions.map(({ key, ...action }) => ({
+          ...action,
+          shortcut: hintFor(key).replace(/.$/, key.toUpperCase()),
+        }))}
+      />
+    </DetailHeader>
   )
 }

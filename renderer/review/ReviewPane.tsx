@@ -1,70 +1,65 @@
 import { useRef, useState } from 'react'
-import { flushSync } from 'react-dom'
-import { useStore } from 'zustand'
-import { fieldsOf, VERDICTS, type Verdict } from '../../shared/protocol/drafts/fields'
 import type { Review } from '../../shared/api/inbox'
+import { VERDICTS, type Verdict } from '../../shared/protocol/drafts/fields'
 import { Button } from '../components/Button'
 import { EmptyState } from '../components/EmptyState'
 import { lazily } from '../components/lazily'
-import { AgentText } from '../components/text/AgentText'
 import { useDeciding, type Decide } from '../decisions/decide'
-import { openDraft, type Desk } from '../inbox/desk'
 import { useShortcuts } from '../shortcuts/shortcuts'
-import { Changes } from './Changes'
 import { DecisionBar } from './DecisionBar'
-import { Editor } from './Editor'
 import { Notices } from './Notices'
+import { ReviewBody } from './ReviewBody'
 import { ReviewHeader } from './ReviewHeader'
-import { Revisions } from './Revisions'
-import { TargetPicker } from './TargetPicker'
+import { updateWork, useWork, type UpdateWork } from './saved-work'
 import { useReview } from './useReview'
-import { updateWork, useWork } from './work'
+import { AS_SENT, choiceOf, hasEdits, writtenComments } from './work'
 import './review.css'
 
+const Editor = lazily(async () => (await import('./Editor')).Editor)
 const RiskConfirmation = lazily(async () => (await import('./RiskConfirmation')).RiskConfirmation)
 
-function unavailableFor({ state, blockers, target }: Review): readonly Verdict[] {
+type Props = {
+  id: string
+  /** The draft appeared too recently for a key press or click to have been meant for it. */
+  isJustShown: boolean
+  onOpen: (id: string) => void
+  /** What this draft would change is no longer what it was, by no act of the owner's. */
+  onMoved: (id: string) => void
+  onDecide: Decide
+}
+
+function unavailableFor({ state, blockers }: Review): readonly Verdict[] {
   if (state !== 'pending') return VERDICTS
-  return blockers.length > 0 || !target ? ['accepted'] : []
+  return blockers.length > 0 ? ['accepted'] : []
 }
 
-function Effects({ review: { effects, provisional, state } }: { review: Review }) {
-  if (state !== 'pending') return null
-  return (
-    <div className="effects muted">
-      {effects.length > 0 && <h3>If you accept</h3>}
-      {effects.map((effect) => (
-        <p key={effect}>
-          <AgentText text={effect} />
-        </p>
-      ))}
-      {provisional && <p>Your history is still being checked, so the current values may yet change.</p>}
-    </div>
-  )
-}
-
-export function ReviewPane({ desk, id, onDecide }: { desk: Desk; id: string; onDecide: Decide }) {
-  const { target, edits } = useWork(id)
-  const choice = { id, ...(target !== undefined && { target }), ...(fieldsOf(edits).length > 0 && { edits }) }
+export function ReviewPane({ id, isJustShown, onOpen, onMoved, onDecide }: Props) {
   // Until the answer comes, the previous review stays on screen and cannot be decided.
-  const { value: review, error, isStale, hasMoved } = useReview(desk, choice)
+  const { value: review, error, isStale, hasMoved } = useReview(id, onMoved)
   const shownId = review?.id ?? id
-  const work = useWork(shownId)
-  const isHeld = useStore(desk, (state) => state.isHeld)
+  const { work, problem } = useWork(shownId)
   const isSaving = useDeciding((state) => state.saving.has(shownId))
   const [asked, setAsked] = useState<Pick<Review, 'id' | 'basis'> | null>(null)
+  const [editedId, setEditedId] = useState<string | null>(null)
   const scroller = useRef<HTMLDivElement>(null)
 
-  const isPending = review?.state === 'pending'
-  // The editor takes the focus only when asked for, and not when moving down the list comes back to it.
+  // The editor takes the focus as it opens, so walking the list must never come back to an open one.
+  if (editedId !== null && editedId !== id) setEditedId(null)
+  const isEditing = editedId === shownId
+  const canEdit = review?.state === 'pending' && review.changes.every(({ sent }) => sent !== null)
+  const update: UpdateWork = (change) => updateWork(shownId, change)
   function toggleEditor(): void {
-    if (!isPending) return
-    flushSync(() => updateWork(shownId, { isEditing: !work.isEditing }))
-    scroller.current?.querySelector<HTMLElement>('.editor .input')?.focus()
+    if (isEditing) scroller.current?.focus({ preventScroll: true })
+    setEditedId(isEditing || !canEdit ? null : shownId)
   }
   useShortcuts('Review', [
-    { key: 'o', label: 'Scroll the draft with the arrow keys', run: () => scroller.current?.focus() },
-    { key: 'e', label: 'Edit before accepting', run: toggleEditor },
+    { key: 'o', label: 'Scroll the draft with the arrow keys', pace: 'instant', run: () => scroller.current?.focus() },
+    { key: 'e', label: 'Edit before accepting', disabled: !canEdit, run: toggleEditor },
+    {
+      label: 'Discard your edits, and include every change',
+      disabled: !work || !hasEdits(work),
+      run: () => update((latest) => ({ ...latest, ...AS_SENT })),
+    },
   ])
 
   if (error !== null || review === null)
@@ -73,52 +68,39 @@ export function ReviewPane({ desk, id, onDecide }: { desk: Desk; id: string; onD
         {error ?? 'It is no longer on this computer.'} Pick another from the list.
       </EmptyState>
     )
-  if (!review) return null
+  if (!review || !work) return null
 
   const unavailable = unavailableFor(review)
   if (asked && (asked.id !== id || unavailable.includes('accepted'))) setAsked(null)
 
+  const comments = writtenComments(work)
   const send = (verdict: Verdict, confirmed: boolean): void => {
     if (isStale) return
-    const shown = {
-      ...(verdict === 'accepted' ? choice : { id, target }),
-      basis: review.basis,
-      older: review.older.map((each) => each.id),
-    }
+    const shown = { ...choiceOf(id, work), basis: review.basis, older: review.older.map((each) => each.id) }
     setAsked(null)
-    void onDecide({ verdict, reason: work.reason, confirmed, drafts: [shown] })
+    void onDecide({ verdict, reason: work.reason, comments, confirmed, drafts: [shown] })
   }
-  const open = (other: string): void => openDraft(desk, other)
+  const editor = isEditing && <Editor changes={review.changes} work={work} update={update} onClose={toggleEditor} />
 
   return (
     <section className="review" aria-label="Draft review">
+      <ReviewHeader review={review} />
       <div key={review.id} ref={scroller} className="page" tabIndex={0}>
-        <ReviewHeader review={review} />
-        <Notices review={review} hasMoved={hasMoved} onOpen={open} />
-        {isPending && review.candidates.length > 0 && (
-          <TargetPicker review={review} chosen={work.target} onChoose={(key) => updateWork(shownId, { target: key })} />
-        )}
-        {review.older.length > 0 && <Revisions review={review} onOpen={open} />}
-        {work.isEditing && (
-          <Editor
-            request={review.request}
-            edits={work.edits}
-            onChange={(next) => updateWork(shownId, { edits: next })}
-          />
-        )}
-        <Changes review={review} />
-        <Effects review={review} />
+        <Notices review={review} hasMoved={hasMoved} saveProblem={problem} onOpen={onOpen} />
+        <ReviewBody {...{ review, work, update, onOpen, editor }} />
       </div>
       <DecisionBar
+        subject="this draft"
         reason={work.reason}
-        onReason={(reason) => updateWork(shownId, { reason })}
-        isPaused={isStale || isHeld || isSaving || asked !== null}
+        onReason={(reason) => update((latest) => ({ ...latest, reason }))}
+        commentCount={comments.length}
+        paused={isStale || isJustShown || isSaving || asked !== null ? VERDICTS : []}
         unavailable={unavailable}
         onDecide={(verdict) =>
           verdict === 'accepted' && review.risks.length > 0 ? setAsked(review) : send(verdict, false)
         }
       >
-        <Button shortcut="E" aria-expanded={work.isEditing} aria-disabled={!isPending} onClick={toggleEditor}>
+        <Button shortcut="E" aria-expanded={isEditing} aria-disabled={!canEdit} onClick={toggleEditor}>
           Edit
         </Button>
       </DecisionBar>

@@ -1,86 +1,89 @@
-import { useState } from 'react'
-import { fieldsOf } from '../../shared/protocol/drafts/fields'
+import { useMemo, useState } from 'react'
 import type { Review, Revision } from '../../shared/api/inbox'
-import { counted } from '../../shared/protocol/base/text'
+import { counted, grouped } from '../../shared/protocol/base/text'
 import { Button } from '../components/Button'
-import { Select } from '../components/fields'
-import { TextDiff } from '../components/text/TextDiff'
+import { ListBox } from '../components/ListBox'
 import { fullTime } from '../components/time'
 import { useShortcuts } from '../shortcuts/shortcuts'
-import { ValueChange } from './ValueChange'
-import { fieldTitle } from './wording'
+import { useCall } from '../state/useCall'
+import { Comparison } from './Comparison'
 
-const UNSET = '(not set)'
+type Props = { review: Review; onOpen: (id: string) => void }
 
-function Comparison({ from: { request: from }, to: { request: to } }: { from: Revision; to: Revision }) {
-  const values = fieldsOf({ ...from, ...to }).filter((field) => field !== 'systemPrompt')
+const idOf = ({ id }: Revision): string => id
+
+/** Only the two revisions that are compared are loaded, and only the rows in view are drawn. */
+function RevisionBrowser({ review, onOpen }: Props) {
+  const revisions = useMemo<Revision[]>(() => [review, ...review.older], [review])
+  const [picks, setPicks] = useState<{ from?: string; to?: string }>({})
+  const fromId = (revisions.find(({ id }) => id === picks.from) ?? review.older[0] ?? review).id
+  const toId = (revisions.find(({ id }) => id === picks.to) ?? review).id
+  const from = useCall('revision', { id: fromId })
+  const to = useCall('revision', { id: toId })
+  const openFrom = (): void => onOpen(fromId)
+  useShortcuts('Review', [
+    { key: 'I', label: 'Review the compared revision on its own', disabled: fromId === review.id, run: openFrom },
+  ])
+
+  const numberAt = (index: number): string => grouped(revisions.length - index)
+  const list = (end: 'from' | 'to', label: string, activeKey: string) => (
+    <div>
+      <p className="muted small">{label}</p>
+      <ListBox
+        className="card"
+        label={label}
+        items={revisions}
+        keyOf={idOf}
+        rowHeight={29}
+        activeKey={activeKey}
+        onActivate={({ id }) => setPicks({ ...picks, [end]: id })}
+      >
+        {({ sentAt }, index) => (
+          <>
+            Revision {numberAt(index)} <span className="muted small push-end truncate">{fullTime(sentAt)}</span>
+          </>
+        )}
+      </ListBox>
+    </div>
+  )
+
   return (
     <>
-      {values.length > 0 && (
-        <dl className="card value-table">
-          {values.map((field) => (
-            <ValueChange
-              key={field}
-              label={fieldTitle(field)}
-              before={from[field] ?? UNSET}
-              after={to[field] ?? UNSET}
-            />
-          ))}
-        </dl>
+      <div className="revision-lists">
+        {list('from', 'Compare', fromId)}
+        {list('to', 'With', toId)}
+      </div>
+      {from.value && to.value && <Comparison label="Between revisions" from={from.value} to={to.value} />}
+      {[from, to].some(({ value, error }) => value === null || error !== null) && (
+        <p className="muted">That revision cannot be read. Pick another.</p>
       )}
-      {(from.systemPrompt ?? to.systemPrompt) !== undefined && (
-        <TextDiff label="Between revisions" before={from.systemPrompt ?? ''} after={to.systemPrompt ?? ''} />
+      {fromId !== review.id && (
+        <p>
+          <Button variant="link" onClick={openFrom}>
+            Review revision {numberAt(revisions.findIndex(({ id }) => id === fromId))} on its own
+          </Button>
+        </p>
       )}
     </>
   )
 }
 
 /** The comparison opens above the draft's own changes and never in their place, since those are what is signed. */
-export function Revisions({ review, onOpen }: { review: Review; onOpen: (id: string) => void }) {
+export function Revisions({ review, onOpen }: Props) {
   const [isOpen, setOpen] = useState(false)
-  const [picks, setPicks] = useState<{ from?: string; to?: string }>({})
   useShortcuts('Review', [{ key: 'R', label: 'Compare revisions', run: () => setOpen(!isOpen) }])
-
-  const revisions: Revision[] = [review, ...review.older]
-  const from = revisions.find(({ id }) => id === picks.from) ?? review.older[0] ?? review
-  const to = revisions.find(({ id }) => id === picks.to) ?? review
-  const picker = (end: 'from' | 'to', label: string, value: string) => (
-    <Select label={label} value={value} onChange={(id) => setPicks({ ...picks, [end]: id })}>
-      {revisions.map(({ id, sentAt }, index) => (
-        <option key={id} value={id}>
-          Revision {revisions.length - index}, {fullTime(sentAt)}
-        </option>
-      ))}
-    </Select>
-  )
-
   return (
-    <div className="card revisions">
-      <div className="revisions-summary">
+    <div className="card aside">
+      <div className="aside-summary">
         <p>
-          <strong>Revision {revisions.length}.</strong> Deciding it supersedes{' '}
+          <strong>Revision {grouped(review.older.length + 1)}.</strong> Deciding it supersedes{' '}
           {counted(review.older.length, 'older revision')}.
         </p>
         <Button size="small" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
           Compare revisions
         </Button>
       </div>
-      {isOpen && (
-        <>
-          <div className="revisions-pickers">
-            {picker('from', 'Compare', from.id)}
-            {picker('to', 'With', to.id)}
-          </div>
-          <Comparison from={from} to={to} />
-          {from !== review && (
-            <p>
-              <Button variant="link" onClick={() => onOpen(from.id)}>
-                Review revision {revisions.length - revisions.indexOf(from)} on its own
-              </Button>
-            </p>
-          )}
-        </>
-      )}
+      {isOpen && <RevisionBrowser review={review} onOpen={onOpen} />}
     </div>
   )
 }

@@ -11,7 +11,7 @@ export function RiskConfirmation({ review, hasMoved, ...handlers }: Props) {
     <ConfirmDialog
       title={
         <>
-          Accept this draft for <AgentText text={review.name} />?
+          Accept this draft for <AgentText text={review.name} isOneLine />?
         </>
       }
       {...handlers}

@@ -1,22 +1,31 @@
-import { useEffect, useState } from 'react'
-import type { Review, ReviewChoice } from '../../shared/api/inbox'
-import { present, type Desk } from '../inbox/desk'
+import { useEffect, useEffectEvent, useMemo, useState } from 'react'
+import type { Review } from '../../shared/api/inbox'
 import { useCall, type Answer } from '../state/useCall'
+import { useWork } from './saved-work'
+import { choiceOf } from './work'
 
 type Seen = { id: string; choice: string; basis: string; isProvisional: boolean; move?: 'quiet' | 'announced' }
 
 /**
- * Keeps the review current. When its current values or risks change by no act of the owner's, decisions wait a moment,
- * so that a click already on its way does not sign what nobody read. `hasMoved` asks for a notice as well, unless the
- * review had said that its values might yet change.
+ * Keeps the review of a draft, with the owner's work on it, current. `onMoved` is called when its current values or
+ * risks change by no act of the owner's, so that a click already on its way does not sign what nobody read. `hasMoved`
+ * asks for a notice as well, unless the review had said that its values might yet change.
  */
-export function useReview(desk: Desk, choice: ReviewChoice): Answer<Review | null> & { hasMoved: boolean } {
+export function useReview(id: string, onMoved: (id: string) => void): Answer<Review | null> & { hasMoved: boolean } {
+  // The previous draft stays on screen until this one's saved work is read.
+  const wanted = useWork(id)
+  const [readId, setReadId] = useState(id)
+  if (wanted.work && readId !== id) setReadId(id)
+  const { work } = useWork(readId)
+  const choice = useMemo(() => (work ? choiceOf(readId, work) : null), [readId, work])
+
   const answer = useCall('review', choice)
+  const isStale = answer.isStale || readId !== id
   const [seen, setSeen] = useState<Seen | null>(null)
-  const review = answer.isStale ? null : answer.value
+  const review = isStale ? null : answer.value
 
   if (review?.state === 'pending') {
-    const { id, basis, provisional: isProvisional } = review
+    const { basis, provisional: isProvisional } = review
     const now = { id, choice: JSON.stringify(choice), basis, isProvisional }
     if (seen?.choice !== now.choice) setSeen(now)
     else if (seen.basis !== basis) setSeen({ ...now, move: seen.isProvisional ? 'quiet' : 'announced' })
@@ -24,9 +33,15 @@ export function useReview(desk: Desk, choice: ReviewChoice): Answer<Review | nul
   }
 
   const movedId = seen?.move && seen.id
+  const reportMove = useEffectEvent(onMoved)
   useEffect(() => {
-    if (movedId && desk.getState().openId === movedId) present(desk, movedId)
-  }, [desk, movedId, seen?.basis])
+    if (movedId) reportMove(movedId)
+  }, [movedId, seen?.basis])
 
-  return { ...answer, hasMoved: seen?.move === 'announced' && seen.id === answer.value?.id }
+  return {
+    value: answer.value,
+    error: (wanted.work ? answer.error : wanted.problem) ?? null,
+    isStale,
+    hasMoved: seen?.move === 'announced' && seen.id === answer.value?.id,
+  }
 }

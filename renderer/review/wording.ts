@@ -1,21 +1,33 @@
-import { FIELD_LABELS, type Field } from '../../shared/protocol/drafts/fields'
-import type { ValueSource } from '../../shared/api/inbox'
+import type { Channel, ValueSource } from '../../shared/api/inbox'
+import { isField, isLongText, labelOf, type SettingKey } from '../../shared/protocol/drafts/request'
 import { fullDate } from '../components/time'
 
-export const fieldTitle = (field: Field): string => FIELD_LABELS[field].replace(/^./, (first) => first.toUpperCase())
+export const capitalised = (text: string): string => text.replace(/^./, (first) => first.toUpperCase())
 
-export const listed = (words: string[]): string =>
-  words.length < 2 ? words.join('') : `${words.slice(0, -1).join(', ')} and ${words.at(-1)}`
+/** A file keeps the case of its name. */
+export const settingTitle = (key: SettingKey): string => (isField(key) ? capitalised(labelOf(key)) : labelOf(key))
 
-/** To follow "from" or "against". */
-export function sourceOf({ from, at }: ValueSource): string {
-  if (from === 'outbox') return 'your acceptance that is not sent yet'
-  if (from === 'draft') return `the draft you accepted on ${fullDate(at)}`
-  return `your Buzz ${from === 'persona' ? 'persona' : 'agent record'} of ${fullDate(at)}`
+/** The prompt comes first, as the change that matters most. */
+export const promptFirst = <Item extends { key: SettingKey }>(items: Item[]): Item[] =>
+  items.toSorted((a, b) => Number(isLongText(b.key)) - Number(isLongText(a.key)))
+
+/** Where a current value is from. A signed version needs no mention, since the header gives its number. */
+export function sourceNote({ from, at }: ValueSource): string | undefined {
+  if (from === 'draft') return undefined
+  if (from === 'outbox') return 'against your acceptance that is not sent yet'
+  return `against your Buzz ${from === 'persona' ? 'persona' : 'agent record'} of ${fullDate(at)}`
 }
 
 export const ACCESS_MEANINGS: Record<string, string> = {
   'owner-only': 'Only you',
   anyone: 'Anyone who can reach it',
   allowlist: 'You and the people on its allowlist',
+}
+
+const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i
+
+/** It may hold an agent's text. Null where there is only an id, which says nothing to an owner. */
+export function channelLabel({ id, name }: Channel): string | null {
+  if (name !== null) return `#${name}`
+  return id === '' || UUID.test(id) ? null : `#${id.slice(0, 40)}`
 }
