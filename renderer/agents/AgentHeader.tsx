@@ -17,13 +17,12 @@ import { navigate } from '../state/navigation'
 import { InviteDialog } from './InviteDialog'
 import type { PageActions } from './page-state'
 import { RevokeDialog } from './RevokeDialog'
-import { nameOf } from './wording'
+import { canChange, nameOf } from './wording'
 
 export function AgentHeader({ agent, actions }: { agent: AgentDetail; actions: PageActions }) {
   const { pubkey, name, muted, addedAt, origin } = agent
   const [dialog, setDialog] = useState<'invite' | 'revoke' | 'replace' | null>(null)
-  const isActive = agent.state !== 'revoked'
-  const hasLiveKey = isActive && pubkey !== ''
+  const isActive = canChange(agent)
   const hasInvite = isActive && agent.hasInvite
 
   const edit = (): void => actions.start({ is: 'edit', setting: 'systemPrompt' })
@@ -37,7 +36,7 @@ export function AgentHeader({ agent, actions }: { agent: AgentDetail; actions: P
       icon: TextCursorInput,
       run: () => actions.start({ is: 'edit', setting: 'displayName' }),
     },
-    hasLiveKey && {
+    isActive && {
       label: muted ? 'Unmute' : 'Mute',
       icon: muted ? Bell : BellOff,
       key: 'm',
@@ -49,20 +48,21 @@ export function AgentHeader({ agent, actions }: { agent: AgentDetail; actions: P
       icon: History,
       run: () => navigate({ screen: 'history', agent: pubkey }),
     },
-    hasLiveKey &&
+    isActive &&
       !hasInvite && {
         label: 'Connect it with its own key',
         icon: Plug,
         run: () => openDialog({ name: 'add-agent', known: { pubkey, name } }),
       },
-    hasLiveKey && { label: 'Replace key', icon: KeyRound, isDangerous: true, run: () => setDialog('replace') },
+    pubkey !== '' &&
+      !agent.replacedBy && { label: 'Replace key', icon: KeyRound, isDangerous: true, run: () => setDialog('replace') },
   ].filter((item) => item !== false)
 
   useIntent('show-invite', hasInvite ? showInvite : undefined)
   useShortcuts('Agent', [
     { key: 'e', label: 'Edit this agent', run: edit, disabled: !isActive },
     { key: 'i', label: 'Show this agent’s invite', run: showInvite, disabled: !hasInvite },
-    { key: 'X', label: 'Revoke this agent', run: revoke, disabled: !hasLiveKey },
+    { key: 'X', label: 'Revoke this agent', run: revoke, disabled: !isActive },
     ...others,
   ])
 
@@ -87,12 +87,12 @@ export function AgentHeader({ agent, actions }: { agent: AgentDetail; actions: P
           Edit
         </Button>
       )}
-      {hasLiveKey && (
+      {isActive && (
         <Button icon={Ban} onClick={revoke}>
           Revoke
         </Button>
       )}
-      <Menu label="More agent actions" items={others} />
+      {others.length > 0 && <Menu label="More agent actions" items={others} />}
       {dialog === 'invite' && <InviteDialog pubkey={pubkey} name={nameOf(agent)} onClose={onClose} />}
       {(dialog === 'revoke' || dialog === 'replace') && (
         <RevokeDialog agent={agent} replace={dialog === 'replace'} onClose={onClose} />

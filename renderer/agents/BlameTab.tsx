@@ -14,7 +14,7 @@ import { settingTitle } from '../history/wording'
 import { useCall } from '../state/useCall'
 import { showTab } from './page-state'
 import type { VersionChoice } from './Versions'
-import { originOf, reasonsOf, versionTitle } from './wording'
+import { claimOf, storyOf, versionTitle } from './wording'
 
 type CardProps = VersionChoice & { agent: AgentDetail; setting: SettingKey; showVersions(): void; picker?: ReactNode }
 
@@ -29,7 +29,7 @@ function notesByLine(blocks: BlameBlock[], versions: AgentVersion[]): Map<number
     const version = byId.get(id)
     if (!version) continue
     notes.set(line, { version, isFirst: true, story: [] })
-    for (const [i, part] of [originOf(version), ...reasonsOf(version)].entries()) {
+    for (const [i, part] of [...storyOf(version), claimOf(version)].filter(Boolean).entries()) {
       const at = line + Math.min(i + 1, lines.length - 1)
       remembered(notes, at, () => ({ version, isFirst: false, story: [] })).story.push(part)
     }

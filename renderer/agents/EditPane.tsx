@@ -36,12 +36,8 @@ function Form({ agent, setting, edit, keep, markSigned, onClose }: FormProps) {
     else keep({ ...edit, values: { ...values, [key]: value }, base: { ...base, [key]: began } })
   }
 
-  // Spaces around a name or a model are a slip. Prompts and files are signed exactly as written.
   const textKey = isField(setting) ? 'systemPrompt' : setting
-  const values = Object.fromEntries(
-    keysOf(edit.values).map((key) => [key, key === textKey ? valueOf(key) : valueOf(key).trim()]),
-  )
-  const signing = useSigning({ agent: agent.key, values, origin: { kind: 'edit' } }, edit.reason, () => {
+  const signing = useSigning({ agent: agent.key, values: edit.values, origin: { kind: 'edit' } }, edit.reason, () => {
     markSigned()
     onClose()
   })

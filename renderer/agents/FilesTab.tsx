@@ -18,7 +18,7 @@ import { BlameCard } from './BlameTab'
 import { CopyButton } from './CopyButton'
 import type { PageActions } from './page-state'
 import { Versions } from './Versions'
-import { signedWhen } from './wording'
+import { canChange, signedWhen } from './wording'
 
 type Props = { agent: AgentDetail; actions: PageActions }
 
@@ -45,7 +45,7 @@ function OneFile({ agent, actions, file }: Props & { file: SettingKey }) {
   const [view, setView] = useState<(typeof VIEWS)[number]['value']>('Text')
   const [versionId, setVersionId] = useState<string>()
   const { value, source } = agent.settings[file]!
-  const canChange = value !== null && agent.state !== 'revoked'
+  const isEditable = value !== null && canChange(agent)
   const edit = (): void => actions.start({ is: 'edit', setting: file })
   const remove = (): void =>
     actions.start({
@@ -54,15 +54,15 @@ function OneFile({ agent, actions, file }: Props & { file: SettingKey }) {
       change: { agent: agent.key, values: { [file]: null }, origin: { kind: 'edit' } },
     })
   useShortcuts('Agent', [
-    { key: 'E', label: 'Edit this file', run: edit, disabled: !canChange },
-    { label: 'Delete this file', run: remove, disabled: !canChange },
+    { key: 'E', label: 'Edit this file', run: edit, disabled: !isEditable },
+    { label: 'Delete this file', run: remove, disabled: !isEditable },
   ])
   const choice = { versionId, onPick: setVersionId }
   return (
     <>
       <div className="cluster">
         <Segmented label="View of the file" options={VIEWS} value={view} onChange={setView} />
-        {canChange && (
+        {isEditable && (
           <>
             <Button size="small" className="push-end" icon={Pencil} onClick={edit}>
               Edit file

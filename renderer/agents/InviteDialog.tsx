@@ -1,5 +1,6 @@
 import { Copy, LoaderCircle } from 'lucide-react'
 import { useState } from 'react'
+import { isLoopbackHost } from '../../shared/protocol/events/relay-url'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
 import { CopyBlock } from '../components/CopyBlock'
@@ -15,27 +16,43 @@ import './dialogs.css'
 type Props = { pubkey: string; name: string; onClose(): void }
 type InviteProps = { invite: string; relay: string; relays: string[]; isStale: boolean; onRelay(url: string): void }
 
-const isOnThisComputer = (url: string): boolean => /^wss?:\/\/(127\.0\.0\.1|localhost|\[::1\])([:/]|$)/.test(url)
-
 function Invite({ invite, relay, relays, isStale, onRelay }: InviteProps) {
   const { isCopied, copy } = useCopy(invite)
   return (
     <>
       {relays.length > 1 && (
-        <Select label="Relay that it will use" options={relays.map((value) => ({ value, label: value }))} value={relay} onChange={onRelay} />
+        <Select
+          label="Relay that it will use"
+          options={relays.map((value) => ({ value, label: value }))}
+          value={relay}
+          onChange={onRelay}
+        />
       )}
       <p>Run this where the agent works, and paste the invite when it asks.</p>
       <CopyBlock label="the command" text="countersign join" />
       <div className="invite-field">
-        <TextField label="Invite" readOnly value={invite} onChange={() => {}} onFocus={(event) => event.target.select()} />
-        <Button variant="primary" autoFocus icon={isCopied ? 'check' : Copy} aria-live="polite" onClick={() => isStale || copy()}>
+        <TextField
+          label="Invite"
+          readOnly
+          value={invite}
+          onChange={() => {}}
+          onFocus={(event) => event.target.select()}
+        />
+        <Button
+          variant="primary"
+          autoFocus
+          icon={isCopied ? 'check' : Copy}
+          aria-live="polite"
+          onClick={() => isStale || copy()}
+        >
           {isCopied ? 'Copied' : 'Copy invite'}
         </Button>
       </div>
       <p className="muted small">
-        The invite holds the agent’s secret key, so keep it out of chats and tickets. Countersign erases its copy once the
-        agent has joined.
-        {isOnThisComputer(relay) && ' It names a relay on this computer, so the agent must run here too.'}
+        The invite holds the agent’s secret key, so keep it out of chats and tickets. Countersign erases its copy once
+        the agent has joined.
+        {isLoopbackHost(new URL(relay).hostname) &&
+          ' It names a relay on this computer, so the agent must run here too.'}
       </p>
       <p className="invite-waiting muted" role="status">
         <Icon name={LoaderCircle} /> Waiting for the agent to join. You can close this, and find the invite on its page.
@@ -73,7 +90,12 @@ export function InviteDialog({ pubkey, name, onClose }: Props) {
       {hasJoined ? (
         <Joined />
       ) : answer?.ok ? (
-        <Invite {...answer.value} relays={agent?.relays.map(({ url }) => url) ?? []} isStale={isStale} onRelay={setRelay} />
+        <Invite
+          {...answer.value}
+          relays={agent?.relays.map(({ url }) => url) ?? []}
+          isStale={isStale}
+          onRelay={setRelay}
+        />
       ) : (
         problem && <Banner tone="warning">{problem}</Banner>
       )}

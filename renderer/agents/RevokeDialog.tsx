@@ -35,7 +35,8 @@ export function RevokeDialog({ agent, replace, onClose }: Props) {
     if (!revoked.ok) return setProblem(revoked.error)
     onClose()
     const { replacedBy } = revoked.value
-    if (replacedBy) navigate({ screen: 'agents', agent: replacedBy, intent: 'show-invite' })
+    // Opening the invite at once would cover Undo.
+    if (replacedBy) navigate({ screen: 'agents', agent: replacedBy })
   }
   const title = <AgentText text={`${replace ? 'Replace the key of' : 'Revoke'} ${nameOf(agent)}?`} isOneLine />
   return (

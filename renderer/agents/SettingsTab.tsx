@@ -10,7 +10,7 @@ import { settingList, settingTitle } from '../history/wording'
 import { navigate } from '../state/navigation'
 import { CopyButton } from './CopyButton'
 import type { PageActions } from './page-state'
-import { signedWhen } from './wording'
+import { canChange, signedWhen } from './wording'
 
 type Props = { agent: AgentDetail; actions: PageActions }
 
@@ -88,7 +88,7 @@ function Prompt({ agent, actions }: Props) {
           ? 'Its prompt is unknown: a draft that you accepted is on none of your relays.'
           : 'You have signed no prompt for it. If it already runs one, enter that, so that drafts show what they change.'}
       </span>
-      {agent.state !== 'revoked' && (
+      {canChange(agent) && (
         <Button size="small" onClick={actions.enterPrompt}>
           Enter its prompt
         </Button>

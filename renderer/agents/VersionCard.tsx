@@ -13,7 +13,7 @@ import { navigate } from '../state/navigation'
 import { useCall } from '../state/useCall'
 import { CopyButton } from './CopyButton'
 import { showTab, type PageActions } from './page-state'
-import { versionTitle } from './wording'
+import { canChange, versionTitle } from './wording'
 
 type Props = {
   agent: AgentDetail
@@ -78,7 +78,7 @@ export function VersionCard({ agent, actions, only, version, versions, onShow }:
 
   // A field cannot be cleared, so one that this version lacks keeps its value.
   const restorable = differing(values ?? {}, current).filter((key) => values?.[key] !== null || !isField(key))
-  const canRestore = restorable.length > 0 && agent.state !== 'revoked'
+  const canRestore = restorable.length > 0 && canChange(agent)
   const restore = (): void =>
     actions.start({
       is: 'sign',

@@ -15,7 +15,7 @@ import { useMinute } from '../state/clock'
 import { useCall } from '../state/useCall'
 import type { PageActions } from './page-state'
 import { VersionCard } from './VersionCard'
-import { ago, originOf, reasonsOf } from './wording'
+import { ago, claimOf, storyOf } from './wording'
 
 /** Without a `versionId`, the latest. */
 export type VersionChoice = { versionId: string | undefined; onPick(id: string | undefined): void }
@@ -30,16 +30,21 @@ function VersionRow({ agent, version, only }: { agent: string; version: AgentVer
   // Counted for the rows in view only, since an agent can have thousands of versions.
   const words = useCall('versionWords', changed?.some(isLongText) ? { agent, version: id, key: only } : null).value
   const what = changed === null ? 'Draft missing' : settingList(changed) || 'No change'
-  const story = [originOf(version), ...reasonsOf(version)].join(' · ')
+  const [story, claim] = [storyOf(version).join(' · '), claimOf(version)]
   return (
     <>
       <strong className="version-number">{number}</strong>{' '}
-      <span className="truncate agent-grow" title={spellOut(story)}>
+      <span className="truncate agent-grow" title={spellOut(`${story}\n${claim}`.trim())}>
         <span className="version-what">
           <AgentText text={what} isOneLine />
         </span>{' '}
         <span className="muted small">
           <AgentText text={story} />
+          {claim && (
+            <i>
+              <AgentText text={` · ${claim}`} />
+            </i>
+          )}
         </span>
       </span>
       {words && <WordCounts {...words} />}

@@ -37,15 +37,20 @@ export function useSigning(change: ChangeRequest, reason: string, onSigned: () =
 
   const length = codePointCount(reason)
   const blockers = [
-    ...(preview?.blockers ?? []),
-    ...(length > REASON_LIMIT ? [`The reason has ${grouped(length)} characters, and the limit is ${REASON_LIMIT}.`] : []),
+    // That nothing has changed yet is no fault to point out.
+    ...(preview?.changes.length ? preview.blockers : []),
+    ...(length > REASON_LIMIT
+      ? [`The reason has ${grouped(length)} characters, and the limit is ${REASON_LIMIT}.`]
+      : []),
   ]
   const canSign = !isStale && !isBusy && blockers.length === 0 && Boolean(preview?.changes.length)
 
   async function send({ basis }: ChangePreview, confirmed: boolean): Promise<void> {
     setAsking(null)
     setBusy(true)
-    const signed = await bridge.signChange({ ...change, reason, basis, confirmed }).catch((cause: unknown) => fail(messageOf(cause)))
+    const signed = await bridge
+      .signChange({ ...change, reason, basis, confirmed })
+      .catch((cause: unknown) => fail(messageOf(cause)))
     if (signed.ok) return onSigned()
     setRefusal(signed.error)
     setBusy(false)
@@ -61,7 +66,11 @@ export function useSigning(change: ChangeRequest, reason: string, onSigned: () =
       else void send(preview, false)
     },
     confirmation: asking && (
-      <ConfirmDialog title="Sign this change?" onClose={() => setAsking(null)} onConfirm={() => void send(asking, true)}>
+      <ConfirmDialog
+        title="Sign this change?"
+        onClose={() => setAsking(null)}
+        onConfirm={() => void send(asking, true)}
+      >
         <Risks risks={asking.risks} />
         <p className="muted">You can still undo for a few seconds after you confirm.</p>
       </ConfirmDialog>

@@ -1,10 +1,10 @@
 import type { AgentState, AgentSummary } from '../../shared/api/agents'
 import { counted, grouped } from '../../shared/protocol/base/text'
-import { EDITED_PREFIX } from '../../shared/protocol/drafts/fields'
 import type { ValueSource } from '../../shared/review/agents/current-value'
 import type { AgentVersion } from '../../shared/review/history/version'
 import type { Tone } from '../components/Banner'
 import { fullDate, shortAge } from '../components/time'
+import { ownWords } from '../history/wording'
 
 export const STATES: Record<AgentState, { label: string; tone?: Tone }> = {
   'in-sync': { label: 'In sync', tone: 'success' },
@@ -12,6 +12,9 @@ export const STATES: Record<AgentState, { label: string; tone?: Tone }> = {
   'never-seen': { label: 'Never seen' },
   revoked: { label: 'Revoked', tone: 'danger' },
 }
+
+/** A Buzz persona with no agent has no key to sign a change for. */
+export const canChange = ({ state, pubkey }: AgentSummary): boolean => state !== 'revoked' && pubkey !== ''
 
 export const nameOf = ({ name }: Pick<AgentSummary, 'name'>): string => name ?? 'Unnamed agent'
 
@@ -43,10 +46,11 @@ export function signedWhen({ from, at }: ValueSource): string {
   return `${from === 'draft' ? 'signed on' : 'from your Buzz records of'} ${fullDate(at)}`
 }
 
-export const versionTitle = ({ number }: AgentVersion): string => (number === null ? 'Change in Buzz' : `Version ${number}`)
+export const versionTitle = ({ number }: AgentVersion): string =>
+  number === null ? 'Change in Buzz' : `Version ${number}`
 
 /** Who asked for a version. It may hold an agent's text. */
-export function originOf({ source, isEdited }: AgentVersion): string {
+function originOf({ source, isEdited }: AgentVersion): string {
   const edits = isEdited ? ', with your edits' : ''
   switch (source.kind) {
     case 'draft':
@@ -68,8 +72,11 @@ export function originOf({ source, isEdited }: AgentVersion): string {
   }
 }
 
-/** The agent's rationale and the owner's reason, each marked as whose words they are. */
-export function reasonsOf({ why, reason, isEdited }: AgentVersion): string[] {
-  const own = isEdited ? reason.replace(new RegExp(`^${EDITED_PREFIX}[:.]?\\s*`), '') : reason
-  return [why && `it said “${why}”`, own && `${why ? 'you said ' : ''}“${own}”`].filter(Boolean)
+/** Who asked for a version, and then the owner's reason. */
+export function storyOf(version: AgentVersion): string[] {
+  const reason = ownWords(version.reason, version.isEdited)
+  return [originOf(version), ...(reason ? [`“${reason}”`] : [])]
 }
+
+/** The agent's rationale. Show it last, and apart, so that it cannot pass for the owner's words. */
+export const claimOf = ({ why }: AgentVersion): string => why && `it said “${why}”`

@@ -15,9 +15,10 @@ import { EntryState } from './EntryState'
 import { select, showVersionsOf } from './history-view'
 import { OutcomeBadges } from './OutcomeBadges'
 import { SettingChange } from './SettingChange'
-import { duration, settingTitle } from './wording'
+import { duration, ownWords, settingTitle } from './wording'
 
 function Quote({ text }: { text: string }) {
+  if (text === '') return null
   return (
     <blockquote>
       <AgentText text={text} />
@@ -66,7 +67,7 @@ function Facts({ entry }: { entry: HistoryEntry }) {
           <dd>
             {fullTime(at)}
             {i > 0 ? ', signed later, so it does not count' : sentAt !== null && `, after ${duration(at - sentAt)}`}
-            {reason && <Quote text={reason} />}
+            <Quote text={ownWords(reason, i === 0 && entry.isEdited)} />
           </dd>
         </Fragment>
       ))}

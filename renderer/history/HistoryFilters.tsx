@@ -68,8 +68,10 @@ export function HistoryFilters({ filters }: { filters: Filters }) {
         value={outcome ?? ''}
         onChange={(picked) => setFilters({ outcome: picked || null })}
       />
-      <InlineDate label="From" value={from} onChange={(day) => setFilters({ from: day })} />
-      <InlineDate label="To" value={to} onChange={(day) => setFilters({ to: day })} />
+      <div className="cluster">
+        <InlineDate label="From" value={from} onChange={(day) => setFilters({ from: day })} />
+        <InlineDate label="To" value={to} onChange={(day) => setFilters({ to: day })} />
+      </div>
       {isFiltered(filters) && (
         <Button variant="quiet" shortcut="C" onClick={() => setFilters(NO_FILTERS)}>
           Clear

@@ -11,7 +11,7 @@ import { useShortcuts } from '../shortcuts/shortcuts'
 import { bridge } from '../state/bridge'
 import { select, useHistoryView } from './history-view'
 import { OutcomeBadges } from './OutcomeBadges'
-import { duration, settingList } from './wording'
+import { duration, ownWords, settingList } from './wording'
 
 /** Every row has this height, so a scroll position says which rows to fetch. */
 const ROW_HEIGHT = 78
@@ -38,7 +38,7 @@ function Cells({ row }: { row: HistoryPage['rows'][number] }) {
         detailEnd={<OutcomeBadges row={row} />}
       />
       <div className="truncate muted small">
-        <AgentText text={row.excerpt ?? (row.reason || waitOf(row))} />
+        <AgentText text={row.excerpt ?? (ownWords(row.reason, row.isEdited) || waitOf(row))} />
       </div>
     </div>
   )

@@ -1,4 +1,5 @@
 import { counted } from '../../shared/protocol/base/text'
+import { EDITED_PREFIX } from '../../shared/protocol/drafts/fields'
 import { isField, isLongText, labelOf, type SettingKey } from '../../shared/protocol/drafts/request'
 import type { OwnChangeKind } from '../../shared/review/history/entry'
 
@@ -24,6 +25,10 @@ export const OWN_CHANGE_LABELS: Record<OwnChangeKind, string> = {
   invite: 'Set when added',
   'new-key': 'Kept for a new key',
 }
+
+/** The owner's own words, without the opening that tells an agent about edits. */
+export const ownWords = (reason: string, isEdited: boolean): string =>
+  isEdited && reason.startsWith(EDITED_PREFIX) ? reason.slice(EDITED_PREFIX.length).replace(/^[:.]?\s*/, '') : reason
 
 export function duration(seconds: number): string {
   if (seconds < 60) return 'under a minute'

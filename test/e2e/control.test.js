@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { archiveText } from '../../shared/protocol/archive/write'
 import { countersign, newFolder, variablesOf } from '../cli/command.js'
 import {
   agentPage,
@@ -17,8 +18,9 @@ import {
 } from '../history/screens.js'
 import { openInbox } from '../support/app.js'
 import { minutesAgo, newFleet } from '../support/fleet.js'
-import { newOwner } from '../support/people.js'
+import { newAgent, newOwner } from '../support/people.js'
 
+const LOCAL_RELAY = /ws:\/\/127\.0\.0\.1:\d+/
 const config = (env) => countersign(['agents', 'config'], env)
 const approved = async (env) => JSON.parse((await config(env)).stdout || '{}')
 const runs = (env, settings) => expect.poll(() => approved(env), { interval: 1000 }).toMatchObject(settings)
@@ -136,6 +138,7 @@ test('replacing a key gives an invite to the same settings and files', async () 
   await openAgent(app, 'Ada')
   await pickFromMenu(app, 'More agent actions', 'Replace key')
   await app.button('Confirm').click()
+  await app.button('Show invite').click()
   const env = await joinWith(await textbox(app, 'Invite').inputValue())
   await app.button('Done').click()
   await runs(env, { display_name: 'Ada', system_prompt: 'Tend the orchard.' })
@@ -158,4 +161,24 @@ test('the prompt that an agent already runs is entered from a review, which then
   await look(app, 'enter-prompt')
   await app.button('Sign').click()
   await app.review().locator('del', { hasText: 'orchard' }).waitFor()
+})
+
+test('on a new computer, an archive gives an agent its settings, and its pending draft can be accepted', async () => {
+  const owner = newOwner()
+  const ada = newAgent(owner)
+  const created = ada.create('Ada', minutesAgo(60 * 24 * 30))
+  const pending = ada.draft({ agentName: 'Ada', model: 'large-2' }, minutesAgo(60 * 24))
+  const archive = join(newFolder(), 'archive.jsonl')
+  writeFileSync(archive, [...archiveText([ada.answer(created, 'accepted'), created, pending], owner)].join(''))
+  const app = await openInbox(owner, '')
+  await app.settled(0)
+  await app.link('History').click()
+  await app.pickInFileDialogs(archive)
+  await app.button('Import archive').click()
+  await app.settled(1)
+  await app.link('Inbox').click()
+  await app.decide('Ada', 'Accept')
+  await app.link('Settings').click()
+  const [url] = (await app.page.getByText(LOCAL_RELAY).first().innerText()).match(LOCAL_RELAY)
+  await runs(variablesOf(ada, url), { system_prompt: 'Ada tends the orchard.', model: 'large-2' })
 })

@@ -112,6 +112,7 @@ test('the owner finds what changed, when and why, by keyboard', async () => {
 
   await app.button('Clear').click()
   await page.keyboard.press('/')
+  await page.locator('[type=search]:focus').waitFor()
   await page.keyboard.type('deploy LOGS')
   await page.getByText('1 of 205 entries').waitFor()
   await rows.filter({ hasText: 'Keep deploy logs' }).click()

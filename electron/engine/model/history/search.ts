@@ -28,8 +28,9 @@ export function excerptOf(text: string, seen: string, terms: RegExp[]): string |
   if (index === undefined) return null
   // Offsets carry over to the text as written only while folding left its length alone.
   const source = text.length === seen.length ? text : seen
-  const from = Math.max(0, index - EXCERPT.before)
-  const start = from === 0 ? 0 : from + Math.max(0, source.slice(from, index).search(/(?<=\s)/))
+  const lineStart = source.lastIndexOf('\n', index) + 1
+  const from = Math.max(lineStart, index - EXCERPT.before)
+  const start = from === lineStart ? from : from + Math.max(0, source.slice(from, index).search(/(?<=\s)/))
   const words = source.slice(start, start + EXCERPT.length).replace(/^\p{Cs}|\p{Cs}$/gu, '')
   return (start > 0 ? '…' : '') + words.replace(/\s+/g, ' ')
 }
