@@ -1,10 +1,14 @@
 // An in-memory network on fake timers, whose relays misbehave at random until they are healed.
 import { RelayError } from '../../shared/node/relay/relay-error'
 import { FaultyRelay } from '../support/faulty-relay'
+import { boundToClock, byTrueTime } from './clocks'
 
 export class SimulatedRelay extends FaultyRelay {
   downUntil = 0
   throttledUntil = 0
+  stalledUntil = 0
+  /** An ordinary relay lets a computer with a wrong clock sign in. */
+  ignoresSignInTime = false
   /** How likely each frame is to meet with trouble. */
   trouble = 0
   storedAt = new Map()
@@ -19,7 +23,7 @@ export class SimulatedRelay extends FaultyRelay {
   }
 
   heal() {
-    this.downUntil = this.throttledUntil = this.trouble = 0
+    this.downUntil = this.throttledUntil = this.stalledUntil = this.trouble = 0
   }
 
   seed(...events) {
@@ -36,7 +40,15 @@ export class SimulatedRelay extends FaultyRelay {
 
   intercept = (frame, client) => {
     const [verb, subject] = frame
+    if (verb === 'AUTH' && this.ignoresSignInTime) {
+      this.handle([verb, { ...subject, created_at: this.now }], client)
+      return true
+    }
     if (verb === 'AUTH' || verb === 'CLOSE') return false
+    if (verb === 'REQ' && Date.now() < this.stalledUntil) {
+      this.#drip(subject, frame[2], client)
+      return true
+    }
     if (Date.now() < this.throttledUntil) {
       const reply = `rate-limited: quota exceeded; retry in ${Math.ceil((this.throttledUntil - Date.now()) / 1000)}s`
       if (verb === 'REQ') client.send('CLOSED', subject, reply)
@@ -54,6 +66,14 @@ export class SimulatedRelay extends FaultyRelay {
     if (verb === 'EVENT' && this.#happens())
       return (client.send('OK', subject.id, false, 'error: internal server error'), true)
     return this.#happens(0.2)
+  }
+
+  /** Keeps a replay alive with the same event now and then, and never ends it. */
+  #drip(id, filter, client) {
+    const [event] = this.page({ ...filter, limit: 1 })
+    if (!event || Date.now() >= this.stalledUntil || !this.clients.has(client)) return
+    client.send('EVENT', id, event)
+    setTimeout(() => this.#drip(id, filter, client), 15_000)
   }
 
   /** A full send queue loses a live event silently, and ends a replay without its EOSE. */
@@ -78,22 +98,24 @@ export function simulatedNetwork(relays, random) {
   /** One direction of a socket: late, but in order. */
   function lane() {
     let last = 0
-    return (deliver) => {
-      last = Math.max(last, Date.now() + latency())
-      setTimeout(deliver, last - Date.now())
-    }
+    return (deliver) =>
+      byTrueTime(() => {
+        last = Math.max(last, Date.now() + latency())
+        setTimeout(deliver, last - Date.now())
+      })
   }
 
   return {
     async request(url, { body }) {
       await delay()
-      return reach(url).http(new URL(url).pathname, body)
+      return byTrueTime(() => reach(url).http(new URL(url).pathname, body))
     },
 
-    async dial(url, listener, signal) {
+    async dial(url, unbound, signal) {
+      const listener = Object.fromEntries(Object.entries(unbound).map(([name, call]) => [name, boundToClock(call)]))
       await delay()
       if (signal.aborted) throw new RelayError('disconnected', 'Stopped.')
-      const relay = reach(url)
+      const relay = byTrueTime(() => reach(url))
       const [up, down] = [lane(), lane()]
       let isOpen = true
       const client = {
@@ -113,7 +135,7 @@ export function simulatedNetwork(relays, random) {
         },
       }
       signal.addEventListener('abort', client.cut)
-      const receive = relay.accept(client)
+      const receive = byTrueTime(() => relay.accept(client))
       return {
         // A frame that has left still arrives when its sender crashes.
         send: (text) => isOpen && up(() => client.isSilent || receive(JSON.parse(text))),

@@ -13,9 +13,9 @@ import { network } from '../../shared/node/relay/network'
 export const eventually = (probe) =>
   expect.poll(probe, { timeout: Number(process.env.POLL_MS ?? 40_000), interval: 20 })
 
-const onThisThread = (work) => ({
+const onThisThread = (work, delayMs) => ({
   capacity: 2,
-  run: (job) => new Promise((resolve) => setTimeout(() => resolve(work(job)))),
+  run: (job) => new Promise((resolve) => setTimeout(() => resolve(work(job)), delayMs?.())),
   release() {},
 })
 
@@ -25,6 +25,8 @@ export class TestConsole {
   latest = {}
   published = []
   crashes = []
+  /** Gives how long each job of checks takes. */
+  checkDelayMs
 
   constructor(owner, urls, transport = network) {
     Object.assign(this, { owner, urls, transport })
@@ -43,7 +45,7 @@ export class TestConsole {
     }
     const onCrash = (error) => this.crashes.push(error)
     const threads = {
-      threadsFor: (owner) => onThisThread(createChecker(signerOf(owner))),
+      threadsFor: (owner) => onThisThread(createChecker(signerOf(owner)), this.checkDelayMs),
       archiveThreads: onThisThread(checkBlock),
     }
     this.engine = new Engine({ transport: this.transport, ...threads, publish, onCrash })
