@@ -60,7 +60,7 @@ async function watching(report: Report, { connection, prepare, env }: Host, coun
     })
     const lines = createInterface(child.stdout)[Symbol.asyncIterator]()
     async function next(type: string): Promise<void> {
-      while (JSON.parse((await lines.next()).value).type !== type);
+      while (JSON.parse((await lines.next()).value as string).type !== type);
     }
     await next('watching')
     const stop = () => Promise.all([once(child, 'exit'), child.kill()])
