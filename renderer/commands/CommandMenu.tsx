@@ -44,7 +44,12 @@ export function CommandMenu({ view, sections, onPick }: Props) {
   return (
     <div className="chat-popup">
       {sections.length > 0 && (
-        <ListBox className="options" aria-label="Commands" autoFocus="first">
+        <ListBox
+          className="options"
+          aria-label="Commands"
+          autoFocus="first"
+          render={(list) => <div {...list} tabIndex={0} />}
+        >
           {sections.map(({ bot, entries }) => (
             <ListBoxSection key={bot?.pubkey ?? 'recent'} id={bot?.pubkey ?? 'recent'}>
               <Header className="options-header">{bot ? <Name person={bot} /> : 'Recent'}</Header>

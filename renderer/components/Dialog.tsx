@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react'
+import { useEffect, useEffectEvent, useRef, type ReactNode } from 'react'
 import { Dialog as AriaDialog, Heading } from 'react-aria-components/Dialog'
 import { Modal, ModalOverlay } from 'react-aria-components/Modal'
 import { Button } from './Button'
@@ -16,8 +16,20 @@ type DialogProps = {
 
 /** Open for as long as it is mounted. Its library is large, so the first screen imports it with `lazily`. */
 export function Dialog({ title, onClose, role = 'dialog', isWide = false, actions, children }: DialogProps) {
+  const overlay = useRef<HTMLDivElement>(null)
+  // When the focused control is replaced, the focus is on the body for a moment, where react-aria hears no Escape.
+  const closeFromBody = useEffectEvent((event: KeyboardEvent) => {
+    if (event.key !== 'Escape' || event.target !== document.body || overlay.current?.inert) return
+    event.preventDefault()
+    onClose()
+  })
+  useEffect(() => {
+    const listener = (event: KeyboardEvent): void => closeFromBody(event)
+    window.addEventListener('keydown', listener)
+    return () => window.removeEventListener('keydown', listener)
+  }, [])
   return (
-    <ModalOverlay className="dialog-overlay" isOpen onOpenChange={onClose}>
+    <ModalOverlay ref={overlay} className="dialog-overlay" isOpen onOpenChange={onClose}>
       <Modal className="dialog" data-wide={isWide || undefined}>
         <AriaDialog role={role}>
           <Heading slot="title">{title}</Heading>

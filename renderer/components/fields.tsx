@@ -1,7 +1,5 @@
 import { useId, type ComponentProps, type KeyboardEvent, type ReactNode } from 'react'
 
-export { Checkbox } from './Checkbox'
-
 export type FieldProps = {
   label: string
   /** Screen readers still read it. */
@@ -10,7 +8,7 @@ export type FieldProps = {
   error?: string | null
 }
 
-type Control<Tag extends 'input' | 'textarea' | 'select'> = FieldProps &
+type Control<Tag extends 'input' | 'textarea'> = FieldProps &
   Omit<ComponentProps<Tag>, 'onChange' | 'value'> & { value: string; onChange: (value: string) => void }
 
 type Wiring = { id: string; className: string; 'aria-invalid': boolean; 'aria-describedby': string | undefined }
@@ -102,40 +100,3 @@ export function TextArea({
     </Field>
   )
 }
-
-/** Its children are `<option>` elements. */
-export function Select({ label, isLabelHidden, description, error, className, onChange, ...rest }: Control<'select'>) {
-  return (
-    <Field {...{ label, isLabelHidden, description, error, className }}>
-      {(wiring) => <select {...wiring} {...rest} onChange={(event) => onChange(event.target.value)} />}
-    </Field>
-  )
-}
-
-type ChoiceProps = Omit<ComponentProps<'input'>, 'onChange' | 'type'> & {
-  label: ReactNode
-  description?: ReactNode
-  onChange: (checked: boolean) => void
-}
-
-function Choice({ label, description, onChange, ...rest }: ChoiceProps & { type: 'checkbox' | 'radio' }) {
-  const id = useId()
-  return (
-    <div className="choice">
-      <input
-        id={id}
-        aria-describedby={description ? `${id}-note` : undefined}
-        {...rest}
-        onChange={(event) => onChange(event.target.checked)}
-      />
-      <label htmlFor={id}>{label}</label>
-      {description && (
-        <p id={`${id}-note`} className="field-description">
-          {description}
-        </p>
-      )}
-    </div>
-  )
-}
-
-export const Radio = (props: ChoiceProps) => <Choice type="radio" {...props} />

@@ -5,7 +5,7 @@ import { Brand } from '../components/Brand'
 import { Button } from '../components/Button'
 import { Icon } from '../components/Icon'
 import { ToastOutlet } from '../components/Toast'
-import { UndoToast } from '../decisions/UndoToast'
+import { DecisionToasts } from '../decisions/DecisionToasts'
 import { openDialog } from '../state/dialogs'
 import { navigate, usePlace, type Screen } from '../state/navigation'
 import { useTopic } from '../state/topics'
@@ -36,7 +36,7 @@ function ScreenLink({ screen, isCurrent }: { screen: Screen; isCurrent: boolean 
 
 export function Sidebar() {
   const current = usePlace((place) => place.screen)
-  // A screen with a list of drafts offers the undo under that list.
+  // These offer the undo under their own list.
   const hasOwnUndo = current === 'inbox' || current === 'set-aside'
   return (
     <header className="sidebar">
@@ -48,7 +48,7 @@ export function Sidebar() {
       </nav>
       <div className="sidebar-toasts">
         <ToastOutlet />
-        {!hasOwnUndo && <UndoToast />}
+        {!hasOwnUndo && <DecisionToasts />}
       </div>
       <Button variant="quiet" icon={Keyboard} shortcut="?" onClick={() => openDialog({ name: 'shortcuts' })}>
         Shortcuts

@@ -13,6 +13,7 @@ import { hostOf } from '../components/sync-summary'
 import { AgentText } from '../components/text/AgentText'
 import { PersonName } from '../components/text/PersonName'
 import { useCopy } from '../components/useCopy'
+import { DecisionToasts } from '../decisions/DecisionToasts'
 import { useShortcuts } from '../shortcuts/shortcuts'
 import { useCall } from '../state/useCall'
 import { causeOf, kindName } from './causes'
@@ -30,7 +31,9 @@ function Row({ event }: { event: RejectedEvent }) {
         titleEnd={<RelativeTime at={at} form="short" />}
         detail={
           <AgentText
-            text={sender ? `${kindName(event)} in the name of ${sender.name ?? shortNpub(sender.pubkey)}` : kindName(event)}
+            text={
+              sender ? `${kindName(event)} in the name of ${sender.name ?? shortNpub(sender.pubkey)}` : kindName(event)
+            }
           />
         }
       />
@@ -108,6 +111,7 @@ export function FailedChecks() {
             {(event) => <Row event={event} />}
           </ListBox>
         )}
+        <DecisionToasts />
       </div>
       {open ? (
         <Detail event={open} />

@@ -18,7 +18,7 @@ function paletteOf({ page }) {
   const results = (group) => (group ? dialog.getByRole('group', { name: group }) : dialog).getByRole('option')
   async function find(text) {
     await page.keyboard.press('Control+k')
-    await dialog.getByRole('textbox').and(page.locator(':focus')).waitFor()
+    await dialog.getByRole('combobox').and(page.locator(':focus')).waitFor()
     await page.keyboard.type(text)
   }
   async function press(key) {
@@ -86,7 +86,9 @@ test('the palette reaches screens, actions, agents and drafts, and a risky accep
   await app.button('Shortcuts').click()
   await page.getByRole('dialog').getByText('Back up key').waitFor()
   await expectUsable(app, 'shortcuts')
+  await page.evaluate(() => document.activeElement.blur())
   await page.keyboard.press('Escape')
+  await page.getByRole('dialog').waitFor({ state: 'detached' })
   await app.resize(900, 600, 2)
   await palette.find('d')
   await expectUsable(app, 'palette-zoomed')

@@ -55,9 +55,12 @@ export function Palette() {
               onKeyDown={(event) => event.key === 'Escape' && closeDialog()}
             >
               <Icon name="search" />
-              <Input dir="auto" placeholder={`${LABEL}…`} />
+              <Input role="combobox" aria-expanded dir="auto" placeholder={`${LABEL}…`} />
             </TextField>
+            {/* Each search is a new list, so that Enter always takes its first result, and takes nothing before one. */}
             <ListBox
+              key={typed}
+              autoFocus={typed.trim() !== '' && 'first'}
               className="options"
               aria-label="Results"
               renderEmptyState={() => <p className="option muted">Nothing matches. Try fewer words.</p>}

@@ -1,1 +1,0 @@
-export { PersonName } from './text/PersonName'

@@ -1,1 +1,0 @@
-export { ErrorBoundary } from '../components/ErrorBoundary'
