@@ -28,9 +28,14 @@ const theme = EditorView.theme({
   '.cm-scroller': { flexGrow: '1', font: 'var(--text-small) / 21px var(--font-mono)', fontVariantLigatures: 'none' },
   '.cm-content': { caretColor: 'var(--text)' },
   '.cm-line': { padding: '0 12px' },
-  '.cm-gutters': { border: 'none', background: 'var(--surface-sunken)', color: 'var(--text-muted)' },
+  '.cm-gutters': { border: 'none', background: 'var(--surface)', color: 'var(--text-muted)' },
   '.cm-lineNumbers .cm-gutterElement': { minWidth: '34px', padding: '0 8px' },
-  '.cm-hidden': { borderRadius: '3px', outline: '1px solid', background: 'var(--warning-soft)', color: 'var(--warning-text)' },
+  '.cm-hidden': {
+    borderRadius: '3px',
+    outline: '1px solid',
+    background: 'var(--warning-soft)',
+    color: 'var(--warning-text)',
+  },
   '.cm-panels': { borderColor: 'var(--border)', background: 'var(--surface-sunken)', color: 'var(--text)' },
   '.cm-panel.cm-search': { padding: '4px 28px 4px 8px', fontSize: 'var(--text-small)' },
   '.cm-panel.cm-search label': { fontSize: 'inherit' },
@@ -40,4 +45,8 @@ const theme = EditorView.theme({
   '.cm-searchMatch-selected': { outline: '1px solid var(--warning-text)' },
 })
 
-export const appearance = [new Language(defineLanguageFacet(), parser, [], 'markdown'), syntaxHighlighting(colours), theme]
+export const appearance = [
+  new Language(defineLanguageFacet(), parser, [], 'markdown'),
+  syntaxHighlighting(colours),
+  theme,
+]
