@@ -7,7 +7,7 @@ import { Button } from '../components/Button'
 import { EmptyState } from '../components/EmptyState'
 import { itemAfter } from '../components/list-movement'
 import { ListBox } from '../components/ListBox'
-import { DetailHeader, PaneHeader, RowLines } from '../components/panes'
+import { DetailHeader, RowLines } from '../components/panes'
 import { RelativeTime } from '../components/RelativeTime'
 import { hostOf } from '../components/sync-summary'
 import { AgentText } from '../components/text/AgentText'
@@ -62,7 +62,7 @@ function Detail({ event }: { event: RejectedEvent }) {
     <section className="split-detail" aria-label="Cause">
       <DetailHeader title={title} meta={meta} />
       <div className="page">
-        <p>It counts for nothing, and hides no other draft. {advice}</p>
+        <p>{advice} This one counts for nothing, and hides no other draft.</p>
         <div className="card">
           <div className="card-header">
             <h3>For the agent’s developer</h3>
@@ -98,7 +98,7 @@ export function FailedChecks() {
   return (
     <div className="split">
       <div className="split-list">
-        <PaneHeader title="Failed a check" />
+        <h1 className="visually-hidden">Set aside</h1>
         {open && (
           <ListBox
             label="Failed a check"

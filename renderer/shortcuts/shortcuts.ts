@@ -46,8 +46,15 @@ export function useShortcuts(title: string, shortcuts: Shortcut[]): void {
 /** A shortcut's key as a `Key` draws it. */
 export const hintFor = (key: string): string => key.replace(/(?<=^|\+)[A-Z]$/, 'Shift+$&')
 
-const FIELDS =
-  'input:not([type=checkbox], [type=radio]), textarea, select, [contenteditable], [aria-haspopup=listbox], .popover'
+const FIELDS = [
+  'input:not([type=checkbox], [type=radio])',
+  'textarea',
+  '[contenteditable]',
+  '[aria-haspopup=listbox]',
+  '.popover',
+  // react-aria repeats each key of a search field on the list of its results.
+  '.options',
+].join()
 const DIALOGS = '[role=dialog], [role=alertdialog]'
 
 /** Whether the focus is somewhere that takes letters: a text field, a select, a menu or a date. */
