@@ -39,7 +39,8 @@ const addAgent = (): void => openDialog({ name: 'add-agent' })
 function matching(agents: AgentSummary[], { search, state }: Filter): AgentSummary[] {
   const matches = searchFor(search)
   return agents.filter(
-    (agent) => (!state || agent.state === state) && matches(() => `${nameOf(agent)} ${agent.model ?? ''}`, agent.pubkey),
+    (agent) =>
+      (!state || agent.state === state) && matches(() => `${nameOf(agent)} ${agent.model ?? ''}`, agent.pubkey),
   )
 }
 
@@ -97,11 +98,18 @@ export function AgentsScreen() {
     if (!found.some(({ key }) => key === openKey)) open(found[0])
   }
 
-  const move = (step: number): void => open(itemAfter(shown, shown.findIndex(({ key }) => key === openKey), step))
+  const move = (step: number): void =>
+    open(
+      itemAfter(
+        shown,
+        shown.findIndex(({ key }) => key === openKey),
+        step,
+      ),
+    )
   useShortcuts('Agents', [
     { key: 'j', label: 'Next agent', repeats: true, run: () => move(1) },
     { key: 'k', label: 'Previous agent', repeats: true, run: () => move(-1) },
-    { key: '/', label: 'Search agents', run: () => search.current?.focus() },
+    { key: '/', pace: 'instant', label: 'Search agents', run: () => search.current?.focus() },
   ])
 
   return (
@@ -123,7 +131,14 @@ export function AgentsScreen() {
               value={filter.search}
               onChange={(typed) => narrow({ search: typed })}
             />
-            <Select label="State" isLabelHidden size="small" options={STATE_OPTIONS} value={filter.state} onChange={(state) => narrow({ state })} />
+            <Select
+              label="State"
+              isLabelHidden
+              size="small"
+              options={STATE_OPTIONS}
+              value={filter.state}
+              onChange={(state) => narrow({ state })}
+            />
           </div>
         )}
         {shown.length > 0 ? (

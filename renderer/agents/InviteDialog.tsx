@@ -1,5 +1,5 @@
 import { Copy, LoaderCircle } from 'lucide-react'
-import { useState } from 'react'
+import { useLayoutEffect, useRef, useState } from 'react'
 import { isLoopbackHost } from '../../shared/protocol/events/relay-url'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
@@ -79,26 +79,27 @@ export function InviteDialog({ pubkey, name, onClose }: Props) {
   const agent = useCall('agent', { key: pubkey }).value
   const { value: answer, error, isStale } = useCall('invite', { agent: pubkey, relay })
   const hasJoined = Boolean(agent?.seenAt)
+  const invite = !hasJoined && answer?.ok ? answer.value : undefined
+  const problem = error ?? (answer?.ok === false && answer.error)
+
+  // The focus must never be left on what has just gone, or Escape would not reach the dialog.
+  const close = useRef<HTMLButtonElement>(null)
+  const hasInvite = invite !== undefined
+  useLayoutEffect(() => {
+    if (!hasInvite) close.current?.focus()
+  }, [hasInvite])
+
   const done = (
-    <Button key={String(hasJoined)} variant={hasJoined ? 'primary' : 'default'} autoFocus={hasJoined} onClick={onClose}>
+    <Button ref={close} variant={hasJoined ? 'primary' : 'default'} onClick={onClose}>
       {hasJoined ? 'Done' : 'Close'}
     </Button>
   )
-  const problem = error ?? (answer?.ok === false && answer.error)
   return (
     <Dialog title={<AgentText text={`Connect ${name}`} isOneLine />} actions={done} onClose={onClose}>
-      {hasJoined ? (
-        <Joined />
-      ) : answer?.ok ? (
-        <Invite
-          {...answer.value}
-          relays={agent?.relays.map(({ url }) => url) ?? []}
-          isStale={isStale}
-          onRelay={setRelay}
-        />
-      ) : (
-        problem && <Banner tone="warning">{problem}</Banner>
+      {invite && (
+        <Invite {...invite} relays={agent?.relays.map(({ url }) => url) ?? []} isStale={isStale} onRelay={setRelay} />
       )}
+      {hasJoined ? <Joined /> : problem && <Banner tone="warning">{problem}</Banner>}
     </Dialog>
   )
 }

@@ -40,5 +40,10 @@ export function useUnsentEdit(agent: AgentDetail, subject: string) {
       .then((saved) => setProblem(saved.ok ? null : saved.error))
   }
   const edit = kept && stillUnsent(kept, agent)
-  return { edit, keep, problem, markSigned: () => edit && keep({ ...edit, signedOn: agent.version }) }
+  function markSigned(): void {
+    if (!edit) return
+    const base = Object.fromEntries(keysOf(edit.values).map((each) => [each, agent.settings[each]?.value ?? '']))
+    keep({ ...edit, base, signedOn: agent.version })
+  }
+  return { edit, keep, markSigned, problem }
 }

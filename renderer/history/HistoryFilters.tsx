@@ -36,7 +36,7 @@ export function HistoryFilters({ filters }: { filters: Filters }) {
   }, [agents, agent])
   const search = useRef<HTMLInputElement>(null)
   useShortcuts('History', [
-    { key: '/', label: 'Search history', run: () => search.current?.select() },
+    { key: '/', pace: 'instant', label: 'Search history', run: () => search.current?.select() },
     { key: 'c', label: 'Clear the search and filters', run: () => setFilters(NO_FILTERS) },
   ])
   return (
