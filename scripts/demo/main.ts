@@ -4,8 +4,7 @@ import { join } from 'node:path'
 import { launchConsole } from '../../cli/runtime/launch.js'
 import { exitCodeOf } from '../../cli/runtime/programs.js'
 import { setStage } from './stage'
-
-const LIVE_DRAFT_AFTER_MS = 30_000
+import { GUIDE } from './story'
 
 // A signal must not end this process before it has cleaned up. Once the console runs, it is passed on to it.
 let isStopping = false
@@ -16,10 +15,10 @@ process.on('exit', () => rmSync(folder, { recursive: true, force: true, maxRetri
 
 async function runDemo(): Promise<number> {
   const stage = await setStage(folder)
-  const liveDraft = setTimeout(() => stage.sendLiveDraft().catch(console.error), LIVE_DRAFT_AFTER_MS)
   try {
     if (isStopping) return 0
     console.log('The demo is opening. Close its window or press Ctrl-C to end it; nothing is kept.')
+    console.log(`${GUIDE}\nYou can edit the watched file yourself: ${stage.watchedFile}`)
     const args = ['--demo', `--user-data-dir=${join(folder, 'profile')}`, ...process.argv.slice(2)]
     // Interrupted, Chromium leaves its temporary files behind, so they go in our folder too.
     const env = { ...process.env, COUNTERSIGN_DEMO: stage.ticket, TMPDIR: folder }
@@ -27,7 +26,6 @@ async function runDemo(): Promise<number> {
     const code = await launchConsole(process.cwd(), args, env, ['pipe', 'inherit', 'inherit'])
     return isStopping ? 0 : code
   } finally {
-    clearTimeout(liveDraft)
     await stage.close()
   }
 }

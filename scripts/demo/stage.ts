@@ -1,60 +1,95 @@
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { createAgent, heldCopies, watchFiles, type Agent } from '../../agent'
 import { startRelay } from '../../relay/index'
 import { EventStore } from '../../relay/store'
-import { RelayConnection } from '../../shared/node/relay/connection'
-import { network } from '../../shared/node/relay/network'
+import { pause } from '../../shared/protocol/base/time'
+import type { NostrEvent } from '../../shared/protocol/events/event'
 import { generateIdentity } from '../../shared/protocol/events/signatures'
+import { connect, type Author } from '../bench/author'
 import { startDemoBot } from './bot'
-import { tellStory, type Sending, type Story } from './story'
+import { AGENTS_FILE } from './prompts'
+import { PROJECT, tellStory } from './story'
 
 export type Stage = {
   /** What the console needs in COUNTERSIGN_DEMO. */
   ticket: string
-  sendLiveDraft(): Promise<void>
+  watchedFile: string
   close(): Promise<void>
 }
 
-function storePast(dataFolder: string, { agents, past }: Story): void {
-  const store = new EventStore(dataFolder)
-  store.transaction(() => {
-    for (const agent of agents) store.recordOwner(agent.pubkey, agent.owner.pubkey)
-    for (const event of past) store.add(event)
+function store(dataFolder: string, authors: Author[], events: NostrEvent[]): void {
+  const relayStore = new EventStore(dataFolder)
+  relayStore.transaction(() => {
+    for (const { keys, owner } of authors) relayStore.recordOwner(keys.pubkey, owner.pubkey)
+    for (const event of events) relayStore.add(event)
   })
-  store.close()
+  relayStore.close()
 }
 
-async function send(url: string, { agent: { identity, authTag }, event }: Sending): Promise<void> {
-  const connection = await RelayConnection.open({ url, identity, authTag, transport: network })
-  try {
-    await connection.publish(event)
-  } finally {
-    connection.close()
+async function stayInSync(agent: Agent, signal: AbortSignal): Promise<void> {
+  // Reading is all it takes: the SDK reports what it has read.
+  for await (const _ of agent.watchSigned({ signal }));
+}
+
+/** Edits the file as a coding agent would, once it is watched. */
+function watchAndEdit(agent: Agent, cwd: string, signal: AbortSignal): Promise<void> {
+  mkdirSync(cwd)
+  const onEvent = ({ type }: { type: string }): void => {
+    if (type === 'watching') writeFileSync(join(cwd, 'AGENTS.md'), AGENTS_FILE.edited)
   }
+  return watchFiles(agent, { paths: ['AGENTS.md'], cwd, project: PROJECT, onEvent, signal })
 }
 
-/** A new owner, a relay, sample agents and a bot, all inside this process and this folder. */
+/** A new owner, a relay, sample agents, a watched file and a bot, all inside this process and this folder. */
 export async function setStage(folder: string): Promise<Stage> {
   const owner = generateIdentity()
   const story = tellStory(owner)
   const dataFolder = join(folder, 'relay')
   const relay = await startRelay({ host: '127.0.0.1', port: 0, dataFolder })
+  const agentOf = ({ keys: { secretKey, authTag } }: Author): Agent =>
+    createAgent({ relay: relay.url, secretKey, authTag, stateDir: join(folder, 'agents') })
+  const closing = new AbortController()
+  const running: Promise<unknown>[] = []
+  async function close(): Promise<void> {
+    closing.abort()
+    await Promise.allSettled(running)
+    await relay.close()
+  }
+
   try {
-    storePast(dataFolder, story)
-    for (const sending of story.recent) await send(relay.url, sending)
+    store(dataFolder, story.everyone, story.past)
+    const docs = agentOf(story.docs)
+    await docs.signed()
+    await docs.report()
+    store(dataFolder, [], [story.restore])
+
+    const coder = agentOf(story.coder)
+    const watching = watchAndEdit(coder, join(folder, PROJECT), closing.signal)
+    // The owner may revoke any of them, which ends it.
+    const agents = [watching, ...story.running.map((author) => stayInSync(agentOf(author), closing.signal))]
+    running.push(Promise.allSettled(agents))
+    while (heldCopies(coder)[0]?.status !== 'pending') await Promise.race([watching, pause(20)])
+
+    // Drafts are dated in whole seconds, and the rewrite should be the newest.
+    await pause(1000 - (Date.now() % 1000))
+    const { keys } = story.release
+    const connection = await connect(relay.url, keys)
+    await connection.publish(story.rewrite()).finally(() => connection.close())
     const bot = await startDemoBot({
-      secretKey: story.bot.identity.secretKey,
+      secretKey: keys.secretKey,
       owner: owner.pubkey,
       relayUrl: relay.url,
-      authTag: story.bot.authTag,
+      authTag: keys.authTag,
       stateFolder: join(folder, 'bot'),
     })
     return {
       ticket: JSON.stringify({ secretKey: Buffer.from(owner.secretKey).toString('hex'), relayUrl: relay.url }),
-      sendLiveDraft: () => send(relay.url, story.live()),
-      close: () => bot.stop().finally(() => relay.close()),
+      watchedFile: join(folder, PROJECT, 'AGENTS.md'),
+      close: () => bot.stop().finally(close),
     }
   } catch (error) {
-    await relay.close()
+    await close()
     throw error
   }
 }

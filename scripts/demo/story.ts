@@ -1,113 +1,138 @@
-import { DRAFT_KIND, envelopeTags } from '../../shared/protocol/drafts/envelope'
-import type { NostrEvent } from '../../shared/protocol/events/event'
-import { signEvent, type Identity } from '../../shared/protocol/events/signatures'
+// Two months of a small payments team, up to the moment at which the owner opens the console.
 import { nowSeconds } from '../../shared/protocol/base/time'
-import { DOCS, RELEASE, TRANSLATOR, TRIAGE } from './prompts'
-import { SampleAgent } from './sample-agent'
+import { sealNote } from '../../shared/protocol/control/notes'
+import { NO_CHANNEL } from '../../shared/protocol/drafts/channel'
+import type { FieldValues, Verdict } from '../../shared/protocol/drafts/fields'
+import type { DraftRequest } from '../../shared/protocol/drafts/request'
+import { tagValue, type NostrEvent } from '../../shared/protocol/events/event'
+import type { Identity } from '../../shared/protocol/events/signatures'
+import { signerOf } from '../../shared/protocol/events/signer'
+import { hashOf } from '../../shared/protocol/settings/fold'
+import { Author, newKeys, type AnswerExtras, type Sent } from '../bench/author'
+import { AGENTS_FILE, DOCS, LEAD, RELEASE, TRIAGE } from './prompts'
 
-const MINUTE = 60
-const HOUR = 60 * MINUTE
+const HOUR = 3600
 const DAY = 24 * HOUR
 
-export type Sending = { agent: SampleAgent; event: NostrEvent }
+export const PROJECT = 'payments'
+
+export const GUIDE = `Things to try:
+  1. Release helper has rewritten its prompt. One safety rule is gone: leave that change out, and accept the rest.
+  2. Coder edited its AGENTS.md, and the edit is held. Accept it, and the file changes.
+  3. Under Agents, Docs writer is behind a version that you restored, and Scheduler's key is revoked.
+  4. Under Commands, type / to Release helper.`
 
 export type Story = {
-  agents: SampleAgent[]
+  everyone: Author[]
+  /** They stay connected, and so stay in sync. */
+  running: Author[]
+  release: Author
+  coder: Author
+  /** It reads its settings once, and stops before the restore. */
+  docs: Author
   /** Older than a relay takes over its socket, so these are placed in its store. */
   past: NostrEvent[]
-  /** Sent before the console opens. */
-  recent: Sending[]
-  /** Sent while the owner is reading. */
-  live(): Sending
-  bot: SampleAgent
+  restore: NostrEvent
+  /** Dated now, which puts it at the top of the inbox. */
+  rewrite(): NostrEvent
 }
 
-/** What Buzz Desktop publishes for a persona, for the agents that run it, and for an agent with no persona. */
-function buzzRecords(owner: Identity, instances: SampleAgent[], solo: SampleAgent, allowed: string): NostrEvent[] {
-  const record = (kind: number, id: string, content: object): NostrEvent =>
-    signEvent({ kind, tags: [['d', id]], content: JSON.stringify(content), created_at: nowSeconds() - 30 * DAY }, owner)
-  const persona = {
-    display_name: 'Support desk',
-    system_prompt: 'You answer customers within the hour.',
-    model: 'small-1',
-  }
-  const access = { respond_to: 'allowlist', respond_to_allowlist: [allowed] }
-  return [
-    record(30175, 'support', persona),
-    record(30177, solo.pubkey, {
-      name: solo.name,
-      system_prompt: 'You welcome new members.',
-      parallelism: 1,
-      respond_to: 'owner-only',
-    }),
-    ...instances.map(({ pubkey, name }) =>
-      record(30177, pubkey, { name, persona_id: 'support', parallelism: 1, ...access }),
-    ),
-  ]
-}
+const ago = (seconds: number): number => nowSeconds() - seconds
+const update = ({ keys }: Author, values: FieldValues): DraftRequest => ({
+  action: 'update',
+  agentName: keys.name,
+  ...values,
+})
+
+const ask = (author: Author, request: DraftRequest, age: number, why?: string, base?: Record<string, string>): Sent =>
+  author.draft(request, ago(age), { why, base, channelId: NO_CHANNEL })
+
+const answered = (
+  author: Author,
+  sent: Sent,
+  status: Verdict,
+  reason?: string,
+  extras?: AnswerExtras,
+): NostrEvent[] => [sent.event, author.answer(sent, status, reason, { at: sent.event.created_at + HOUR, ...extras })]
+
+const invited = (author: Author, values: FieldValues, age: number): NostrEvent =>
+  author.ownChange(update(author, { displayName: author.keys.name, ...values }), { kind: 'invite' }, ago(age))
 
 export function tellStory(owner: Identity): Story {
-  const agents: SampleAgent[] = []
-  function cast(name: string, channelId: string): SampleAgent {
-    const agent = new SampleAgent(owner, name, channelId)
-    agents.push(agent)
-    return agent
-  }
-  const release = cast('Release helper', 'releases')
-  const triage = cast('Triage', 'on-call')
-  const docs = cast('Docs writer', 'docs')
-  const support = cast('Support desk', 'support')
-  const nightDesk = cast('Night desk', 'support')
-  const translator = cast('Translator', 'support')
-  const scheduler = cast('Scheduler', 'backend')
-  const greeter = cast('Greeter', 'general')
-  // The second letter is a Greek omicron.
-  const lookalike = cast('D\u03bfcs writer', 'docs')
-  const unannounced = cast('Archivist', 'general')
-  const reviewers = [cast('Reviewer', 'backend'), cast('Reviewer', 'backend')]
+  const cast = (name: string): Author => new Author(owner, newKeys(owner, name))
+  const [release, coder, docs] = [cast('Release helper'), cast('Coder'), cast('Docs writer')]
+  const [lead, support, scheduler] = [cast('Lead'), cast('Support desk'), cast('Scheduler')]
+  const firstDocs = invited(docs, { systemPrompt: DOCS.first, model: 'large-1' }, 44 * DAY)
+  const agentsFile: DraftRequest = { action: 'file', path: `${PROJECT}/AGENTS.md`, content: AGENTS_FILE.signed }
+  const quote = LEAD.declined.split('\n')[2]!
+  const comments = [{ setting: 'systemPrompt', side: 'after', line: 3, quote, text: 'Only people merge.' } as const]
+  const revokedAt = ago(2 * DAY)
 
-  const history = [
-    release.joined(RELEASE.first, 58 * DAY),
-    release.changed({ model: 'small-1', provider: 'local' }, 51 * DAY, 'accepted'),
-    release.changed({ respondTo: 'anyone' }, 37 * DAY, 'declined', 'It can deploy, so only I talk to it.'),
-    release.changed({ systemPrompt: RELEASE.current }, 23 * DAY, 'accepted', 'Stopping on a failure is right.'),
-    docs.joined(DOCS.current, 44 * DAY),
-    docs.changed({ model: 'large-1' }, 17 * DAY, 'superseded', 'Wait for the next model.'),
-    docs.changed({ model: 'large-2', respondTo: 'owner-only' }, 15 * DAY, 'accepted'),
-    translator.joined(TRANSLATOR.current, 29 * DAY),
-    scheduler.joined('You assign reviews and keep the on-call rota.', 36 * DAY),
-    scheduler.changed({ model: 'small-1' }, 9 * DAY, 'accepted'),
-    ...reviewers.map((agent, index) =>
-      agent.joined(`You review ${index === 0 ? 'backend' : 'frontend'} changes.`, (22 - index) * DAY),
+  const past = [
+    invited(release, { systemPrompt: RELEASE.first, model: 'small-1' }, 58 * DAY),
+    answered(
+      release,
+      ask(release, update(release, { respondTo: 'anyone' }), 37 * DAY),
+      'declined',
+      'It can deploy, so only I talk to it.',
     ),
-    buzzRecords(owner, [support, nightDesk], greeter, scheduler.pubkey),
-  ]
-  const pending = [
-    triage.draft({ displayName: 'Triage', systemPrompt: TRIAGE }, 65 * MINUTE),
-    ...DOCS.revisions.map((systemPrompt, index) => docs.update({ systemPrompt }, (5 - index) * HOUR)),
-    translator.update({ systemPrompt: TRANSLATOR.proposed }, 7 * HOUR),
-    support.update({ respondTo: 'anyone' }, 26 * HOUR),
-    nightDesk.update({ model: 'large-2' }, 2 * DAY),
-    scheduler.draft({ agentName: 'Reviewer', model: 'large-2' }, 3 * DAY),
-    greeter.update({ systemPrompt: 'You welcome new members, and show them around.' }, 4 * DAY),
-    lookalike.draft({ displayName: lookalike.name, systemPrompt: DOCS.current }, 5 * DAY),
-    scheduler.draft({ displayName: 'Rota keeper', systemPrompt: 'You keep the on-call rota.' }, 6 * DAY),
-    unannounced.draft({ displayName: 'Archivist', systemPrompt: 'You file old threads.' }, 8 * DAY),
-  ]
-  const tags = envelopeTags({ owner: owner.pubkey, agent: scheduler.pubkey })
-  const garbled = signEvent(
-    { kind: DRAFT_KIND, tags, content: 'Ag'.padEnd(132, 'A'), created_at: nowSeconds() - 4 * DAY },
-    scheduler.identity,
-  )
+    answered(
+      release,
+      ask(release, update(release, { systemPrompt: RELEASE.current }), 23 * DAY),
+      'accepted',
+      'Stopping on a failure is right.',
+    ),
 
+    invited(coder, { systemPrompt: 'You fix bugs in the payments service.', model: 'large-2' }, 30 * DAY),
+    answered(coder, ask(coder, agentsFile, 29 * DAY), 'accepted'),
+
+    firstDocs,
+    answered(
+      docs,
+      ask(docs, update(docs, { systemPrompt: DOCS.regretted }), 9 * DAY, 'Small changes are easier to review.'),
+      'accepted',
+    ),
+    ask(docs, update(docs, { systemPrompt: DOCS.proposed }), 3 * HOUR, 'A shorter prompt costs less.').event,
+
+    invited(lead, { systemPrompt: LEAD.current, model: 'large-2' }, 50 * DAY),
+    answered(lead, ask(lead, update(lead, { systemPrompt: LEAD.declined }), 5 * DAY), 'declined', 'See my comment.', {
+      comments,
+    }),
+    ask(lead, update(lead, { systemPrompt: LEAD.revised }), 4 * DAY, 'I now remind people, and do not merge.').event,
+    ask(
+      lead,
+      { action: 'create', displayName: 'Triage', systemPrompt: TRIAGE },
+      HOUR,
+      'Nobody reads the alerts at night.',
+    ).event,
+
+    invited(support, { systemPrompt: 'You answer customers within the hour.', respondTo: 'owner-only' }, 40 * DAY),
+    ask(support, update(support, { respondTo: 'anyone' }), 26 * HOUR, 'Customers could then ask me directly.').event,
+
+    invited(scheduler, { systemPrompt: 'You keep the on-call rota.' }, 36 * DAY),
+    sealNote({ fact: 'revoked', agent: scheduler.keys.pubkey, order: revokedAt * 1000 }, signerOf(owner), revokedAt),
+    ask(scheduler, update(scheduler, { respondTo: 'anyone' }), DAY).event,
+  ]
+
+  const everyone = [release, coder, docs, lead, support, scheduler]
+  const restored = { kind: 'restore', version: tagValue(firstDocs, 'e')! } as const
   return {
-    agents,
-    past: [...history.flat(), ...pending, garbled],
-    recent: [
-      ...agents.filter((agent) => agent !== unannounced).map((agent) => ({ agent, event: agent.profile() })),
-      { agent: release, event: release.update({ systemPrompt: RELEASE.proposed, model: 'large-2' }, 12 * MINUTE) },
-    ],
-    live: () => ({ agent: scheduler, event: scheduler.update({ model: 'small-2' }, 0) }),
-    bot: release,
+    everyone,
+    running: [release, lead, support],
+    release,
+    coder,
+    docs,
+    past: [...past.flat(), ...everyone.map((author) => author.profile())],
+    restore: docs.ownChange(
+      update(docs, { systemPrompt: DOCS.first }),
+      restored,
+      ago(6 * HOUR),
+      'Too many pull requests.',
+    ),
+    rewrite() {
+      const why = 'Two releases failed on tests that I skip. I also put the rules in the order that I need them.'
+      const base = { systemPrompt: hashOf(RELEASE.current), model: hashOf('small-1') }
+      return ask(release, update(release, { systemPrompt: RELEASE.proposed, model: 'large-2' }), 0, why, base).event
+    },
   }
 }
