@@ -169,3 +169,14 @@ test('entering the prompt that an agent already runs gives its draft a diff, and
   expect((await change(opened, fern, { systemPrompt: 'Prune.' }, { kind: 'baseline' })).ok).toBe(true)
   expect(await opened.review(draft)).toMatchObject({ changes: [{ current: { value: 'Prune.' } }], risks: [] })
 })
+
+test('a decision that cannot be signed comes back with the cause, and stops no other', async () => {
+  const { fern, relay, instance, opened } = await fleet()
+  const offCurve = { pubkey: 'f'.repeat(64) }
+  relay.deliver(instance(offCurve, { name: 'Nobody' }))
+  await pageOf(opened, offCurve).toMatchObject({ name: 'Nobody' })
+  await change(opened, offCurve, { runtime: 'any' })
+  await change(opened, fern, { model: 'large' })
+  await opened.skipAhead()
+  await eventually(() => opened.latest.decisions.map(({ state }) => state)).toEqual(['sent', 'refused'])
+})

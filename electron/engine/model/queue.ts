@@ -32,10 +32,14 @@ export class Queue {
   readonly #bases = new WeakMap<SentDraft, string>()
   /** Undefined until the first reading, and after a write so large that one query is quicker than one for each id. */
   #staleIds?: Set<string>
+  /** The subjects whose stacking rests on a file's signed text, which may yet be folded in, or change. */
+  readonly #restingOnSettings = new Set<string>()
+  readonly #staleSubjects = new Set<string | undefined>()
   #nextExpiry = Infinity
 
   constructor(readonly store: Store) {
-    store.changes.listen(({ drafts, decisions }) => {
+    store.changes.listen(({ drafts, decisions, agents }) => {
+      if (agents.size > 0) for (const subject of this.#restingOnSettings) this.#staleSubjects.add(subject)
       if (drafts.size > this.#drafts.size) this.#staleIds = undefined
       if (this.#staleIds) for (const id of [...drafts, ...decisions]) this.#staleIds.add(id)
     })
@@ -70,6 +74,13 @@ export class Queue {
     return stacks.find(({ newest, older }) => newest === draft || older.includes(draft!))
   }
 
+  /** For a draft that cannot be shown. It is then listed as rejected, until the next launch tries again. */
+  setAside(id: string, cause: string): void {
+    const row = this.store.drafts.get(id)
+    this.#staleSubjects.add(this.#remove(id))
+    if (row) this.#unreadable.set(id, { row, cause })
+  }
+
   isDeciding(id: string): boolean {
     const decision = this.store.decisions.get(id)
     return decision !== undefined && isInForce(decision)
@@ -79,16 +90,16 @@ export class Queue {
     const { agent, payload } = draft
     const key = keysOf(valuesIn(payload.request))[0]!
     const [hash, settings] = [payload.base?.[key], this.store.settings.of(agent)]
-    if (!hash) return (settings && settingOf(settings, key)?.value) ?? ''
-    const base = this.#bases.get(draft) ?? textWithHash(this.store, agent, key, hash)
-    if (base !== undefined) this.#bases.set(draft, base)
-    return base
+    const base = hash && (this.#bases.get(draft) ?? textWithHash(this.store, agent, key, hash))
+    if (base === undefined) this.#restingOnSettings.add(subjectOf(draft))
+    else this.#bases.set(draft, base)
+    return hash ? base : ((settings && settingOf(settings, key)?.value) ?? '')
   }
 
   #update(): void {
     const now = nowSeconds()
     const hasExpired = this.#nextExpiry <= now
-    if (this.#staleIds?.size === 0 && !hasExpired) return
+    if (this.#staleIds?.size === 0 && this.#staleSubjects.size === 0 && !hasExpired) return
     const { drafts } = this.store
     const rows = new Map<string, DraftRow | undefined>()
     if (this.#staleIds && !hasExpired) for (const id of this.#staleIds) rows.set(id, drafts.get(id))
@@ -99,12 +110,13 @@ export class Queue {
     }
     this.#staleIds = new Set()
 
-    const subjects = new Set<string | undefined>()
+    const subjects = this.#staleSubjects
     for (const [id, row] of rows) {
       const isPending = row !== undefined && stateOf(row, now) === 'pending' && !this.isDeciding(id)
       subjects.add(isPending ? this.#add(row) : this.#remove(id))
     }
     for (const subject of subjects) if (subject !== undefined) this.#restack(subject)
+    subjects.clear()
   }
 
   /** Both give the subject whose drafts are now different. */
@@ -130,6 +142,7 @@ export class Queue {
 
   #restack(subject: string): void {
     const drafts = this.#bySubject.get(subject)
+    this.#restingOnSettings.delete(subject)
     if (drafts?.size) return void this.#stacks.set(subject, stackRevisions(drafts.values(), this.baseOf))
     this.#stacks.delete(subject)
     this.#bySubject.delete(subject)

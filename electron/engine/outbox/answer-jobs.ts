@@ -90,6 +90,7 @@ export function answerJob({ model, relays, signer, records }: Sending, url: stri
       answer = signed.value
       return signed.value.signed
     },
+    broke: (cause) => conclude(store, due, { state: 'refused', detail: `It cannot be sent: ${cause}.` }),
     taken(event) {
       keepResolution(store, answer, answer.payload, event, url)
       store.decisions.update(answer, { state: 'sent', detail: null, confirmedBy: [...latest().confirmedBy, url] })

@@ -6,6 +6,7 @@ import type { NostrEvent } from '../../../shared/protocol/events/event'
 import type { LiveRelay } from '../ingest/ingest'
 import { Waiters } from '../ingest/waiters'
 import type { Changed } from '../store/changes'
+import { contained } from '../store/saving'
 import { answerJob, dueAnswers, lookForAnswers, type Sending } from './answer-jobs'
 import type { Job } from './job'
 import { Resupply } from './resupply'
@@ -121,7 +122,7 @@ export class Courier {
     const underWay: Promise<Outcome>[] = []
     for (const some of chunks(jobs, JOBS_PER_WRITE)) {
       if (throttle || !connection.isOpen) break
-      const signed = store.write(() => some.map((job) => ({ job, event: job.sign() })))
+      const signed = store.write(() => some.map((job) => ({ job, event: this.#sign(job) })))
       for (const { job, event } of signed) if (event) underWay.push(publish({ job, event }))
       if (jobs.length > JOBS_PER_WRITE) await pause(0)
     }
@@ -133,6 +134,14 @@ export class Courier {
     else if (taken === this.#roundSize) this.#roundSize = Math.min(taken * 2, JOBS_PER_ROUND.most)
     if (throttle) await this.#pause(throttle.message, throttle.retryAfterMs)
     this.wake()
+  }
+
+  #sign(job: Job): NostrEvent | undefined {
+    const signed = contained(job.sign)
+    if (signed.ok) return signed.value
+    job.broke?.(signed.error)
+    this.#delay(job.id, signed.error, RETRY_REFUSED_MS)
+    return undefined
   }
 
   /** A lost write costs only a second look, since the signatures are on disk and the relay has the events. */

@@ -8,6 +8,8 @@ export type Job = {
   agent?: string
   /** Signs at the last moment, inside a transaction. Gives nothing if the job has turned out to be needless. */
   sign(): NostrEvent | undefined
+  /** Signing it went wrong, and would again. */
+  broke?(cause: string): void
   taken(event: NostrEvent): void
   /** The relay will not take it. Says whether to try again when the agent appears there. */
   refused(event: NostrEvent, error: RelayError): boolean

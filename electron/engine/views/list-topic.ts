@@ -11,7 +11,7 @@ export class ListTopic<Item extends { id: string }> {
     sources: Source[],
     idOf: (source: Source) => string,
     inputsOf: (source: Source) => unknown[],
-    build: (source: Source) => Item,
+    build: (source: Source) => Item | undefined,
   ): ListPatch<Item> {
     const before = this.#entries
     const entries = new Map<string, Entry<Item>>()
@@ -21,6 +21,7 @@ export class ListTopic<Item extends { id: string }> {
       let entry = before?.get(id)
       if (!entry?.inputs.every((input, i) => input === inputs[i])) {
         const item = build(source)
+        if (!item) continue
         const text = JSON.stringify(item)
         if (text !== entry?.text) put.push(item)
         entry = { inputs: inputsOf(source), item, text }

@@ -17,6 +17,7 @@ import { basisOf, senderOf, situationOf } from '../model/situation'
 import { isInForce } from '../store/decision'
 import type { DraftRow } from '../store/drafts'
 import type { Rejection } from '../store/rejections'
+import { contained } from '../store/saving'
 import type { Store } from '../store/store'
 import { ListTopic } from './list-topic'
 
@@ -92,7 +93,7 @@ export class QueueView {
       stacks,
       ({ newest }) => newest.id,
       inputsOf,
-      (stack) => this.#rowOf(stack),
+      (stack) => this.#rowOrSetAside(stack),
     )
     const verified = stacks.filter(({ newest }) => isVerified(store.senders.trust(newest.agent)))
     const counts = {
@@ -129,6 +130,15 @@ export class QueueView {
       ...reused.map((row) => ({ ...about(row), cause: REUSED_ID, step: 'reused-id' as const })),
       ...queue.unreadable.map(({ row, cause }) => ({ ...about(row), cause, step: 'content' as const })),
     ]
+  }
+
+  #rowOrSetAside(stack: Stack<SentDraft>): QueueRow | undefined {
+    const row = contained(() => this.#rowOf(stack))
+    if (row.ok) return row.value
+    this.model.queue.setAside(stack.newest.id, `showing it caused ${row.error}`)
+    // The revisions under it now need a row of their own.
+    this.model.store.changes.other()
+    return undefined
   }
 
   #rowOf({ newest: draft, older }: Stack<SentDraft>): QueueRow {
