@@ -25,7 +25,7 @@ export function retractIfProse(act: Retractable): void {
 
 const MODIFIERS = new Set(['Shift', 'Control', 'Alt', 'AltGraph', 'Meta', 'CapsLock'])
 const EDITING_KEYS = new Set(['Backspace', 'Delete', 'Dead', 'Process'])
-const CONTROLS = 'button, a, input, summary, [role=tab], [role=option], [role=row]'
+const CONTROLS = 'button, input, summary, [role=tab], [role=option], [role=row]'
 
 function kindOf(event: KeyboardEvent, shortcut: Shortcut | undefined): KeyKind {
   const { key, target } = event
@@ -106,3 +106,5 @@ function onPointerDown(): void {
 
 window.addEventListener('keydown', onKeyDown, { capture: true })
 window.addEventListener('pointerdown', onPointerDown, { capture: true })
+// Not at the press, since what is under the pointer would shift before the release.
+window.addEventListener('pointerup', () => announce(null), { capture: true })

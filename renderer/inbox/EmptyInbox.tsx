@@ -1,3 +1,4 @@
+import { useState } from 'react'
 import { counted } from '../../shared/protocol/base/text'
 import { Button } from '../components/Button'
 import { EmptyState } from '../components/EmptyState'
@@ -21,10 +22,10 @@ function NothingPending() {
     <Button onClick={() => navigate({ screen: 'set-aside' })}>See {counted(setAside, 'draft')} set aside</Button>
   )
   // An agent's first version can come with its invite. A second one shows that the owner knows the way.
-  if (agents?.every(({ version }) => version <= 1))
+  if (agents?.every(({ version, origin }) => version <= 1 && origin !== 'buzz'))
     return (
       <div className="page">
-        <FirstDraftGuide agents={agents.filter(({ state }) => state !== 'revoked')} />
+        <FirstDraftGuide agents={agents.filter(({ state }) => state !== 'revoked')}>{seeSetAside}</FirstDraftGuide>
       </div>
     )
 
@@ -46,12 +47,17 @@ function NothingPending() {
 /** An empty list means that nothing is waiting only once every relay has been read to the end. */
 export function EmptyInbox() {
   const sync = useTopic('sync')
+  // Each later arrival is checked for a moment, which would make the pane flicker.
+  const [wasUpToDate, setWasUpToDate] = useState(false)
+  const isUpToDate = sync?.phase === 'up-to-date' || (wasUpToDate && sync?.phase === 'checking')
+  if (isUpToDate !== wasUpToDate) setWasUpToDate(isUpToDate)
+
   if (sync && (sync.phase === 'problem' || troubledRelays(sync).length > 0))
     return (
       <EmptyState icon="warning" title="Drafts may be waiting">
         This list may be incomplete. It fills by itself once every relay can be read.
       </EmptyState>
     )
-  if (sync?.phase !== 'up-to-date') return <EmptyState icon="clock" title="Looking for drafts" />
+  if (!isUpToDate) return <EmptyState icon="clock" title="Looking for drafts" />
   return <NothingPending />
 }

@@ -45,7 +45,7 @@ function StartAtLogin() {
 }
 
 /** From an empty profile to a first draft. Each step ticks itself off. */
-export function FirstDraftGuide({ agents }: { agents: AgentSummary[] }) {
+export function FirstDraftGuide({ agents, children }: { agents: AgentSummary[]; children: ReactNode }) {
   // An agent that brought its own key has no invite to use.
   const ready = agents.find(({ seenAt }) => seenAt !== null) ?? agents.find(({ hasInvite }) => !hasInvite)
   const agent = ready ?? agents[0]
@@ -93,6 +93,7 @@ export function FirstDraftGuide({ agents }: { agents: AgentSummary[] }) {
         </Step>
       </ol>
       <StartAtLogin />
+      {children}
       {current > 1 && (
         <Button variant="link" size="small" onClick={finishGuide}>
           Hide this guide

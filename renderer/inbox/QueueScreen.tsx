@@ -39,8 +39,7 @@ export function QueueScreen({ list, title, empty }: Props) {
     [rows, selected],
   )
   const listPane = useRef<HTMLDivElement>(null)
-  const focusList = (): void =>
-    listPane.current?.querySelector<HTMLElement>('[role=listbox]')?.focus({ preventScroll: true })
+  const focusList = (): void => listPane.current?.querySelector<HTMLElement>('[role=listbox]')?.focus()
 
   useEffect(() => {
     if (place.draftId) present(desk, place.draftId)

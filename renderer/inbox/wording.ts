@@ -36,7 +36,7 @@ export function badgesOf(row: QueueRow): RowBadge[] {
     row.isHeld && { label: 'Held' },
     older.length > 0 && { label: `${grouped(older.length + 1)} revisions` },
     older.length === 0 && row.isAfterComments && { label: 'Revised' },
-    row.hasWork && { label: 'Started' },
+    row.hasWork && { label: 'In progress' },
   ]
   return badges.filter((badge) => badge !== false)
 }

@@ -1,4 +1,5 @@
-import { useState } from 'react'
+import { memo, useState } from 'react'
+import { shallow } from 'zustand/shallow'
 import type { Change, Review } from '../../shared/api/inbox'
 import { firstCodePoints } from '../../shared/protocol/base/text'
 import { isField, isLongText, labelOf } from '../../shared/protocol/drafts/request'
@@ -30,8 +31,7 @@ function noteOn({ current, isNew, sent, proposed }: Change): string {
   return notes.filter(Boolean).join(' · ')
 }
 
-/** Every proposed setting against its current value, as it would be signed. */
-export function Changes({ review, work, update }: Props) {
+function ChangeList({ review, work, update }: Props) {
   const [jump, setJump] = useState<Place | null>(null)
   const text = review.changes.find(({ key }) => isLongText(key))
   const values = review.changes.filter((change) => change !== text)
@@ -85,3 +85,9 @@ export function Changes({ review, work, update }: Props) {
     </>
   )
 }
+
+const looksTheSame = (a: Props, b: Props): boolean =>
+  a.review === b.review && a.update === b.update && shallow({ ...a.work, reason: '' }, { ...b.work, reason: '' })
+
+/** Every proposed setting against its current value, as it would be signed. Typing a reason does not redraw it. */
+export const Changes = memo(ChangeList, looksTheSame)

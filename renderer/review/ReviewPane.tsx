@@ -1,4 +1,4 @@
-import { useRef, useState } from 'react'
+import { useCallback, useRef, useState } from 'react'
 import type { Review } from '../../shared/api/inbox'
 import { VERDICTS, type Verdict } from '../../shared/protocol/drafts/fields'
 import { Button } from '../components/Button'
@@ -47,7 +47,7 @@ export function ReviewPane({ id, isJustShown, onOpen, onMoved, onDecide }: Props
   if (editedId !== null && editedId !== id) setEditedId(null)
   const isEditing = editedId === shownId
   const canEdit = review?.state === 'pending' && review.changes.every(({ sent }) => sent !== null)
-  const update: UpdateWork = (change) => updateWork(shownId, change)
+  const update = useCallback<UpdateWork>((change) => updateWork(shownId, change), [shownId])
   function toggleEditor(): void {
     if (isEditing) scroller.current?.focus({ preventScroll: true })
     setEditedId(isEditing || !canEdit ? null : shownId)

@@ -17,7 +17,7 @@ type Props = { review: Review; change: Change; work: Work; update: UpdateWork; l
 function sizeNote(before: string | null, after: string | null): string {
   if (after === null) return before === null ? 'deleted' : `deletes the file, all ${counted(byteCount(before), 'byte')}`
   const size = counted(byteCount(after), 'byte')
-  return before === null ? size : `${grouped(byteCount(before))} to ${size}`
+  return before === null ? size : `${size}, from ${grouped(byteCount(before))}`
 }
 
 function captionOf(change: Change, work: Work): string | undefined {

@@ -6,6 +6,15 @@ import { choiceOf } from './work'
 
 type Seen = { id: string; choice: string; basis: string; isProvisional: boolean; move?: 'quiet' | 'announced' }
 
+/** Any arrival has the review fetched again. An answer that says the same keeps its identity, and draws nothing. */
+function useUnlessChanged<Value>(value: Value): Value {
+  const json = useMemo(() => JSON.stringify(value), [value])
+  const [kept, setKept] = useState({ json, value })
+  if (kept.json === json) return kept.value
+  setKept({ json, value })
+  return value
+}
+
 /**
  * Keeps the review of a draft, with the owner's work on it, current. `onMoved` is called when its current values or
  * risks change by no act of the owner's, so that a click already on its way does not sign what nobody read. `hasMoved`
@@ -20,9 +29,10 @@ export function useReview(id: string, onMoved: (id: string) => void): Answer<Rev
   const choice = useMemo(() => (work ? choiceOf(readId, work) : null), [readId, work])
 
   const answer = useCall('review', choice)
+  const value = useUnlessChanged(answer.value)
   const isStale = answer.isStale || readId !== id
   const [seen, setSeen] = useState<Seen | null>(null)
-  const review = isStale ? null : answer.value
+  const review = isStale ? null : value
 
   if (review?.state === 'pending') {
     const { basis, provisional: isProvisional } = review
@@ -39,9 +49,9 @@ export function useReview(id: string, onMoved: (id: string) => void): Answer<Rev
   }, [movedId, seen?.basis])
 
   return {
-    value: answer.value,
+    value,
     error: (wanted.work ? answer.error : wanted.problem) ?? null,
     isStale,
-    hasMoved: seen?.move === 'announced' && seen.id === answer.value?.id,
+    hasMoved: seen?.move === 'announced' && seen.id === value?.id,
   }
 }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { WORD_GAP_MS } from '../../renderer/decisions/typing'
 import { sleep } from '../support/app.js'
 import { minutesAgo, newFleet, readyToDecide } from '../support/fleet.js'
 
@@ -30,16 +31,60 @@ test('arrivals, Escape and leaving the screen keep the open draft, the focus and
   expect(await reason.inputValue()).toBe('a sad idea')
   expect(await app.review().innerText()).toContain('Ada tends the orchard')
 
-  for (const key of ['Enter', 'Control+a', 'Alt+d', 'Shift+S', 'Meta+a', 'Escape']) await app.page.keyboard.press(key)
+  for (const key of ['Escape', 'Control+a', 'Alt+d', 'Shift+S', 'Meta+a', 'Escape']) await app.page.keyboard.press(key)
   await app.page.getByText('No draft is open').waitFor()
   await app.page.keyboard.press('a')
-  await app.link('Rejected').click()
+  await app.link('Set aside').click()
   await app.link('Inbox').click()
   await app.page.getByRole('listbox').press('End')
   await readyToDecide(app, 'Ada')
   expect(await reason.inputValue()).toBe('a sad idea')
   expect(await app.pendingCount()).toBe(11)
   expect(app.pageErrors).toEqual([])
+})
+
+test('prose typed with no field focused decides nothing, fast or slow, and single keys still decide', async () => {
+  const fleet = await newFleet()
+  const newcomers = fleet.newcomers('Ada', 'Brook', 'Cato')
+  const app = await fleet.open(3)
+  const { keyboard } = app.page
+  await app.openDraft('Ada')
+
+  for (const prose of ['and for step two you can add a dash', 'sad', '* a\td \n']) {
+    await keyboard.type(prose)
+    await app.page.getByText('the keys were ignored.').waitFor()
+    expect(await app.page.getByRole('region', { name: 'Selected drafts' }).count()).toBe(0)
+    await app.openDraft('Ada')
+  }
+  expect(await app.pendingCount()).toBe(3)
+
+  // So slowly that the first letter's decision would have been sent before the word ends.
+  await keyboard.type('dare', { delay: 1800 })
+  expect(await app.pendingCount()).toBe(1)
+  await keyboard.type(' ')
+  await app.page.getByText('what they did was taken back').waitFor()
+  await app.settled(3)
+  await app.screenshot('typing')
+
+  await app.openDraft('Ada')
+  for (const [index, name] of ['Ada', 'Brook', 'Cato'].entries()) {
+    await readyToDecide(app, name)
+    await keyboard.press('sda'[index])
+  }
+  const answers = await Promise.all(newcomers.map(({ agent, draft }) => fleet.answer(agent, draft)))
+  expect(answers.map(({ status }) => status)).toEqual(['superseded', 'declined', 'accepted'])
+})
+
+test('a letter that opens a confirmation cannot be followed by prose that confirms it', async () => {
+  const fleet = await newFleet()
+  fleet.relay.seed(fleet.managed('Ada').draft({ agentName: 'Ada', respondTo: 'anyone' }))
+  const app = await fleet.open(1)
+  await readyToDecide(app, 'Ada')
+  await app.page.keyboard.press('a')
+  await app.confirmation().waitFor()
+  for (const key of ['n', 'd', 'Tab', 'Space', 'Enter']) await app.page.keyboard.press(key, { delay: WORD_GAP_MS })
+  await app.button('Cancel').click()
+  await app.settled(1)
 })
 
 test('a held key, a double click and a Space after a click each decide one draft', async () => {
@@ -57,6 +102,7 @@ test('a held key, a double click and a Space after a click each decide one draft
   await app.page.mouse.down({ clickCount: 2 })
   await app.page.mouse.up({ clickCount: 2 })
   await app.page.keyboard.press('Space')
+  await app.row('Cato').click()
 
   await app.button('Supersede').focus()
   await hold(app, 'Enter')
@@ -107,7 +153,7 @@ test('a draft that is revised, overtaken or decided elsewhere while open stays i
   await fleet.relay.publish(ada, elsewhere)
   await fleet.relay.publish(fleet.owner, ada.answer(elsewhere, 'accepted'))
   await app.review().getByText('This review changed while it was open').waitFor()
-  expect(await app.review().innerText()).toMatch(/model changed after this draft was sent.*set-elsewhere/s)
+  expect(await app.review().innerText()).toMatch(/Undoes a change.*set-elsewhere/s)
 
   await fleet.relay.publish(ada, ada.draft({ agentName: 'Ada', model: 'second-try' }))
   await app.review().getByText('There is a newer revision').waitFor()
@@ -148,11 +194,14 @@ test('typing stays in its field when the selected drafts are decided elsewhere, 
   const app = await fleet.open(2)
   const { keyboard } = app.page
   await readyToDecide(app, 'Ada')
-  for (const key of ['e', 'Escape', 'j']) await keyboard.press(key)
+  await keyboard.press('e')
+  await app.page.locator('.text-editor:focus-within').waitFor()
+  for (const key of ['Escape', 'j']) await keyboard.press(key)
   await readyToDecide(app, 'Brook')
   await keyboard.press('k')
   await readyToDecide(app, 'Ada')
 
+  expect(await app.review().getByRole('textbox', { name: 'Prompt' }).count()).toBe(0)
   for (const key of ['x', 'j']) await keyboard.press(key)
   await app.page.getByText('1 draft selected').waitFor()
   await keyboard.press('r')

@@ -1,6 +1,12 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { shortNpub } from '../../shared/protocol/events/keys'
+import { COMMAND, HOST_NODE, launch, newFolder, withoutVariables } from '../cli/command.js'
+import { openInbox } from '../support/app.js'
+import { startFaultyRelay } from '../support/faulty-relay.js'
 import { minutesAgo, newFleet, readyToDecide } from '../support/fleet.js'
+import { newOwner } from '../support/people.js'
 
 test('a draft is edited and accepted by keyboard alone, and the agent gets the edited values', async () => {
   const fleet = await newFleet()
@@ -15,12 +21,14 @@ test('a draft is edited and accepted by keyboard alone, and the agent gets the e
   const { keyboard } = app.page
   await readyToDecide(app, 'Ada asks to change its prompt and model')
   expect(await app.review().innerText()).toMatch(
-    /Hidden text.*current value unknown.*against the draft you accepted.*<b>.*U\+202E/s,
+    /compared with version 1.*Disguised text.*current value unknown.*<b>.*U\+202E/s,
   )
   const arabic = app.review().getByText('المبسطة')
   expect(await arabic.evaluate((word) => getComputedStyle(word).direction)).toBe('rtl')
 
   await keyboard.press('e')
+  await app.page.locator('.text-editor:focus-within').waitFor()
+  await keyboard.press('Shift+Tab')
   await keyboard.press('Control+a')
   await keyboard.press('Delete')
   await app.review().getByText('Cannot be accepted yet').waitFor()
@@ -29,10 +37,10 @@ test('a draft is edited and accepted by keyboard alone, and the agent gets the e
   await app.review().getByText('with your edits').waitFor()
   expect(await app.accessibilityProblems()).toEqual([])
   await app.screenshot('editing')
-  for (const key of ['Tab', 'Tab', 'Enter', 'r']) await keyboard.press(key)
+  for (const key of ['Shift+Tab', 'Shift+Tab', 'Shift+Tab', 'Enter', 'Control+Enter', 'r']) await keyboard.press(key)
   await keyboard.type('Start small')
   await keyboard.press('Escape')
-  await app.review().getByText('Hidden text.').waitFor({ state: 'detached' })
+  await app.review().getByText('Disguised text.').waitFor({ state: 'detached' })
   await readyToDecide(app, 'Ada')
   await keyboard.press('a')
 
@@ -41,7 +49,7 @@ test('a draft is edited and accepted by keyboard alone, and the agent gets the e
     reason: expect.stringMatching(/^Accepted with edits.*Start small$/),
     applied: { model: 'small-1', systemPrompt: 'أجب باللغة العربية المبسطة.\nBe <b>kind</b>.' },
   })
-  await app.page.getByRole('region', { name: 'Recent decisions' }).getByText('runs as before').waitFor()
+  await app.page.getByRole('region', { name: 'Recent decisions' }).getByText('Sent', { exact: true }).waitFor()
   await app.screenshot('accepted')
 })
 
@@ -56,9 +64,11 @@ test('any two revisions can be compared, and deciding the newest supersedes the 
   expect(await app.rows().allInnerTexts()).toEqual([expect.stringContaining('3 revisions')])
 
   await app.button('Compare revisions').click()
-  await app.field('Compare').selectOption(drafts[0].id)
-  await app.field('With').selectOption(drafts[1].id)
-  expect(await app.page.getByRole('group', { name: 'Between revisions' }).innerText()).toMatch(/apples.*pears/s)
+  await app.field('Compare').getByText('Revision 1').click()
+  await app.field('With').getByText('Revision 2').click()
+  await expect
+    .poll(() => app.page.getByRole('group', { name: 'Between revisions' }).innerText())
+    .toMatch(/apples.*pears/s)
   expect(await app.page.getByRole('group', { name: 'Prompt' }).innerText()).toContain('plums')
   expect(await app.accessibilityProblems()).toEqual([])
   await app.screenshot('revisions')
@@ -81,9 +91,9 @@ test('a name that two agents share cannot be accepted until the owner picks one'
 
   await app
     .review()
-    .locator('.choice', { hasText: shortNpub(twins[1].pubkey) })
+    .locator('.toggle', { hasText: shortNpub(twins[1].pubkey) })
     .getByRole('radio')
-    .check()
+    .press('Space')
   await app.review().getByText('Another agent.').waitFor()
   await app.screenshot('target')
   await app.button('Accept').click()
@@ -119,6 +129,121 @@ test('accepting several skips the risky one and says so, and one undo brings the
     expect(await fleet.answer(agent, draft)).toMatchObject({ status: 'declined', reason: 'Not this week' })
 })
 
+test('the preview of accepting several names exactly the drafts that are then skipped', async () => {
+  const fleet = await newFleet()
+  const [, , , dara] = fleet.newcomers('Ada', 'Brook', 'Cato', 'Dara')
+  fleet.relay.seed(fleet.managed('Eli').draft({ agentName: 'Eli', model: 'small\n--yolo', allowedTools: ['bash'] }))
+  const app = await fleet.open(5)
+  await app.openDraft('Eli')
+  expect(await app.review().innerText()).toMatch(
+    /Ignored fields.*small\s*line break\s*--yolo.*allowedTools.*bash.*Ignored/s,
+  )
+  await app.openDraft('Ada')
+  await app.button('More actions').click()
+  await app.page.getByRole('menuitem', { name: 'Mute the sender' }).click()
+  await app.openDraft('Brook')
+  await app.field('Reason').fill('Half a thought')
+  await app.row('Cato').click()
+  await app.page.keyboard.press('*')
+
+  const selection = app.page.getByRole('region', { name: 'Selected drafts' })
+  await selection.getByText('Accept skips 3 of them').waitFor()
+  expect(await selection.getByRole('listitem').filter({ hasText: 'open it' }).allInnerTexts()).toEqual(
+    ['Eli', 'Brook', 'Ada'].map((name) => expect.stringContaining(name)),
+  )
+  await app.button('Accept').click()
+  expect(await app.page.getByRole('alert').innerText()).toMatch(/Skipped 3 drafts of 5.*Eli.*Brook.*Ada/s)
+  expect(await fleet.answer(dara.agent, dara.draft)).toMatchObject({ status: 'accepted' })
+  await app.settled(3)
+})
+
+test('a stack of many revisions draws only those in view, and an old one can be decided on its own', async () => {
+  const fleet = await newFleet()
+  const ada = fleet.managed('Ada')
+  const drafts = Array.from({ length: 300 }, (_, index) =>
+    ada.draft({ agentName: 'Ada', model: `try-${index + 1}` }, minutesAgo(400 - index)),
+  )
+  fleet.relay.seed(drafts)
+  const app = await fleet.open(300)
+  await app.button('Compare revisions').click()
+  await app.field('Compare').press('End')
+  await app.review().getByText('try-1', { exact: true }).waitFor()
+  expect(await app.review().getByRole('option').count()).toBeLessThan(50)
+  await app.button('Review revision 1 on its own').click()
+  await app.review().getByText('There is a newer revision').waitFor()
+  await app.button('Decline').click()
+  await app.settled(299)
+})
+
+test('a create from a managed agent makes a new one, unless the owner chooses to replace the sender', async () => {
+  const fleet = await newFleet()
+  const lead = fleet.managed('Lead')
+  const [writer, chief] = [lead.create('Writer', minutesAgo(1)), lead.create('Chief', minutesAgo(2))]
+  fleet.relay.seed(writer, chief)
+  const app = await fleet.open(2)
+  expect(await app.row('Writer').innerText()).toMatch(/New agent.*Asked for by Lead/s)
+  await readyToDecide(app, 'Lead asks for a new agent, Writer')
+  expect(await app.accessibilityProblems()).toEqual([])
+  await app.button('Accept').click()
+
+  await readyToDecide(app, 'Chief')
+  await app.review().getByText('Replace Lead').click()
+  await app.review().getByText('Replaces an agent.').waitFor()
+  await app.button('Accept').click()
+  await app.button('Confirm').click()
+  expect((await fleet.answer(lead, writer)).agentPubkey).not.toBe(lead.pubkey)
+  expect((await fleet.answer(lead, chief)).agentPubkey).toBe(lead.pubkey)
+})
+
+test('the empty inbox leads from Add agent to a first draft, and its decision ends in being read', async () => {
+  const app = await openInbox(newOwner(), '')
+  const guide = app.page.getByRole('region', { name: 'Getting started' })
+  await guide.getByRole('checkbox', { name: 'Start at login' }).waitFor({ state: 'attached' })
+  expect(await app.accessibilityProblems()).toEqual([])
+  await app.screenshot('guide-1')
+  await app.button('Add agent', guide).click()
+  await app.page.getByRole('textbox', { name: 'Name', exact: true }).fill('Coder')
+  await app.button('Create invite').click()
+  const invite = await app.page.getByRole('textbox', { name: 'Invite', exact: true }).inputValue()
+  await app.page.keyboard.press('Escape')
+  await app.link('Inbox').click()
+  await guide.getByText('You added Coder').waitFor()
+  await app.screenshot('guide-2')
+
+  const options = { env: withoutVariables(), cwd: newFolder() }
+  const joining = launch(HOST_NODE, [COMMAND, 'join'], options)
+  joining.child.stdin.end(invite)
+  await guide.getByText('Coder has joined').waitFor()
+  expect(await app.accessibilityProblems()).toEqual([])
+  await app.screenshot('guide-3')
+
+  writeFileSync(join(options.cwd, 'AGENTS.md'), 'Be brief.\n')
+  const [, ...words] = (await guide.locator('pre').innerText()).split(' ')
+  await joining.finished()
+  launch(HOST_NODE, [COMMAND, ...words], options)
+  await readyToDecide(app, 'Coder asks to add AGENTS.md')
+  expect(await app.review().innerText()).toContain('New file · 10 bytes')
+  await app.button('Accept').click()
+  await app.page.getByRole('region', { name: 'Recent decisions' }).getByText('Read by the agent').waitFor()
+  await app.page.getByText('Nothing to review').waitFor()
+  expect(await app.button('Undo').count()).toBe(0)
+  await app.screenshot('read')
+})
+
+test('a relay that is open to all is mentioned until the owner has read it, and not after a restart', async () => {
+  const relay = await startFaultyRelay({ enforcesDrafts: false })
+  const app = await openInbox(newOwner(), relay.url)
+  const notice = () => app.page.getByText('anyone can see who writes to whom')
+  await notice().waitFor()
+  await app.settled(0)
+  expect(await app.accessibilityProblems()).toEqual([])
+  await app.screenshot('open-relay')
+  await app.button('Got it').click()
+  await app.restart()
+  await app.settled(0)
+  expect(await notice().count()).toBe(0)
+})
+
 test('a long queue is searched, filtered and muted, and only the rows in view are drawn', async () => {
   const fleet = await newFleet()
   const noisy = fleet.attested('Noisy')
@@ -137,12 +262,16 @@ test('a long queue is searched, filtered and muted, and only the rows in view ar
   await app.button('Show all').click()
   await app.button('Filter').click()
   for (const [filter, value] of Object.entries({
-    Agent: zoe.pubkey,
-    Channel: 'orchard',
-    Action: 'update',
-    Risk: 'wider-access',
+    Agent: 'Zoë',
+    Channel: '#orchard',
+    Kind: 'Settings',
+    Risk: 'Wider access',
   })) {
-    await app.field(filter).selectOption(value)
+    await app.page
+      .getByRole('group', { name: 'Filters' })
+      .getByRole('button', { name: new RegExp(`${filter}$`) })
+      .click()
+    await app.page.locator('.popover').getByRole('option', { name: value }).click()
     await showsOnlyZoe()
     await readyToDecide(app, 'Zoë')
     if (filter === 'Risk') expect(await app.accessibilityProblems()).toEqual([])
@@ -153,7 +282,7 @@ test('a long queue is searched, filtered and muted, and only the rows in view ar
   await keyboard.press('Home')
   await readyToDecide(app, 'Clone 0')
   await keyboard.press('m')
-  await app.button('Unmute').waitFor()
+  await app.review().getByText('muted').waitFor()
   await keyboard.press('Home')
   await readyToDecide(app, 'Zoë')
   await keyboard.press('j')
@@ -161,7 +290,7 @@ test('a long queue is searched, filtered and muted, and only the rows in view ar
   expect(await app.row('Clone 0').innerText()).toContain('Muted')
 
   await keyboard.press('?')
-  expect(await app.page.getByRole('dialog').innerText()).toMatch(/Supersede\s+S/)
+  expect(await app.page.getByRole('dialog').innerText()).toMatch(/Supersede this draft\s+S/)
   expect(await app.accessibilityProblems()).toEqual([])
   await app.screenshot('shortcuts')
 })

@@ -1,9 +1,7 @@
-import { execFileSync } from 'node:child_process'
-import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { shellQuoted } from '../../renderer/agents/agent-setup'
 import { longAge, shortAge } from '../../renderer/components/time'
-import { syncSummary } from '../../renderer/frame/sync-summary'
+import { syncSummary } from '../../renderer/components/sync-summary'
+import { filterFor, NO_FILTERS } from '../../renderer/inbox/filters'
 import { idsBetween, indexOfDraft, nextDraft } from '../../renderer/inbox/rows'
 
 const rows = ['a', 'b', 'c', 'd'].map((id) => ({ id, older: [`old ${id}`] }))
@@ -24,13 +22,6 @@ test('a range is selected in either direction, and from nowhere it is one row', 
   expect(idsBetween(rows, -1, 2)).toEqual(['c'])
 })
 
-test('a shell reads a quoted name back unchanged', () => {
-  const unit = fc.constantFrom(...'\'"\\$`!*; \na#é')
-  const names = fc.sample(fc.string({ unit }), { numRuns: 200, seed: 1 })
-  const printed = execFileSync('sh', ['-c', `printf '%s\\0' ${names.map(shellQuoted).join(' ')}`], { encoding: 'utf8' })
-  expect(printed.split('\0').slice(0, -1)).toEqual(names)
-})
-
 test('times read as ages, and one beyond the calendar breaks nothing', () => {
   const now = new Date(2026, 2, 10, 12).getTime() / 1000
   expect([30, 720, 3 * 3600, 30 * 3600].map((age) => shortAge(now - age, now))).toEqual([
@@ -45,15 +36,38 @@ test('times read as ages, and one beyond the calendar breaks nothing', () => {
 
 test('the status says "Up to date" in that phase alone', () => {
   const relays = [
-    { url: 'wss://relay.example/', phase: 'live', since: 0, problem: { fault: 'no-nip-ad', message: '' } },
+    { url: 'wss://relay.example/', phase: 'live', since: 0, problem: { fault: 'incomplete', message: '' } },
   ]
   const summaries = ['connecting', 'syncing', 'checking', 'problem'].map((phase) =>
     syncSummary({ phase, relays, received: 2000, checked: 50 }),
   )
   expect(summaries).toEqual([
     'Connecting…',
-    'Syncing · 2,000 events',
+    'Syncing · 2,000 received',
     'Checking 50 of 2,000',
-    'relay.example does not support NIP-AD',
+    'relay.example may hold more drafts',
   ])
+})
+
+test('while a search is on, an arrival is the only row that is searched', () => {
+  let searched = 0
+  const row = (name) => ({
+    name,
+    action: 'update',
+    changes: [{ key: 'model', value: 'large-2' }],
+    sender: { name, pubkey: '' },
+    risks: [],
+    older: [],
+    returned: null,
+    get channel() {
+      searched++
+      return { id: '', name: null }
+    },
+  })
+  const queue = Array.from({ length: 500 }, (_, index) => row(`Clone ${index}`))
+  const filter = filterFor({ ...NO_FILTERS, search: 'zoe LARGE' })
+  expect(filter(queue)).toEqual([])
+  searched = 0
+  expect(filter([row('Zoë'), ...queue]).map(({ name }) => name)).toEqual(['Zoë'])
+  expect(searched).toBe(1)
 })

@@ -1,1 +1,0 @@
-export { DecisionToasts as UndoToast } from './DecisionToasts'
