@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { parseInvite } from '../../shared/protocol/control/invite'
+import { sealNote } from '../../shared/protocol/control/notes'
 import { tagValue } from '../../shared/protocol/events/event'
 import { identityOf } from '../../shared/protocol/events/signatures'
 import { noSettings } from '../../shared/protocol/settings/fold'
@@ -179,4 +180,17 @@ test('a decision that cannot be signed comes back with the cause, and stops no o
   await change(opened, fern, { model: 'large' })
   await opened.skipAhead()
   await eventually(() => opened.latest.decisions.map(({ state }) => state)).toEqual(['sent', 'refused'])
+})
+
+test('an acceptance is not sent if another computer revokes its sender first', async () => {
+  const { owner, fern, moss, relay, opened } = await fleet()
+  const draft = moss.draft({ agentName: 'Fern', model: 'large' })
+  relay.deliver(draft)
+  await opened.settles(draft)
+  await opened.decide(draft, 'accepted', { confirmed: true })
+  relay.deliver(sealNote({ agent: moss.pubkey, fact: 'revoked', order: 1 }, owner))
+  await pageOf(opened, moss).toMatchObject({ state: 'revoked' })
+  await opened.skipAhead()
+  expect((await opened.reaches(draft, 'outdated')).detail).toMatch(/revoked/)
+  await runsOn(relay, fern).toEqual(FERN)
 })

@@ -91,7 +91,8 @@ export function whyOutdated(model: Model, answer: Answer, reviewed: Reviewed): s
   const situation = situationNow(model, answer, reviewed)
   if (situation?.agent?.key !== targetKey)
     return `The name in this draft now means another agent than when you accepted. ${again}`
-  if (situation.agent.isRevoked) return 'That key was revoked before this was sent.'
+  if (situation.agent.isRevoked || situation.sender?.trust === 'revoked')
+    return 'That key was revoked before this was sent.'
 
   const [now, accepted] = [seenValues(situation), valuesIn(request)]
   const moved = keysOf(accepted).filter((key) => now[key] !== seen[key] && now[key] !== accepted[key])

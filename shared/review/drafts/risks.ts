@@ -122,17 +122,15 @@ function readablePrompt({ writes }: Situation): Finding {
 }
 
 const trustedAs =
-  (sentences: Partial<Record<Trust, string>>) =>
-  ({ sender }: Situation): Finding => {
-    const sentence = sender && sentences[sender.trust]
-    return sentence ? () => sentence : undefined
-  }
+  (trust: Trust, sentence: string) =>
+  ({ sender }: Situation): Finding =>
+    sender?.trust === trust ? () => sentence : undefined
 
 const FINDERS: Record<RiskKind, (situation: Situation) => Finding> = {
-  'unverified-sender': trustedAs({
-    unverified: 'Nothing shows that this sender is your agent. Anyone can send you a draft on this relay.',
-    revoked: 'You revoked this key, so whoever sent this may not be your agent.',
-  }),
+  'unverified-sender': trustedAs(
+    'unverified',
+    'Nothing shows that this sender is your agent. Anyone can send you a draft on this relay.',
+  ),
   'hidden-text': hiddenText,
   'large-deletion': largeDeletion,
   'undoes-change': undoesChange,
@@ -142,12 +140,14 @@ const FINDERS: Record<RiskKind, (situation: Situation) => Finding> = {
   'lookalike-name': lookalikeName,
   'replaces-agent': replacesAgent,
   'readable-prompt': readablePrompt,
-  'relay-vouched': trustedAs({ relay: 'Only the relay says that this sender is your agent: you have not added it.' }),
+  'relay-vouched': trustedAs('relay', 'Only the relay says that this sender is your agent: you have not added it.'),
 }
 
 export type FoundRisk = { kind: RiskKind; explain(): string }
 
 export function findRisks(situation: Situation): FoundRisk[] {
+  // Nothing from a revoked key can be accepted, so there is nothing to weigh.
+  if (situation.sender?.trust === 'revoked') return []
   return (Object.keys(RISK_LABELS) as RiskKind[]).flatMap((kind) => {
     const explain = FINDERS[kind](situation)
     return explain ? [{ kind, explain }] : []
