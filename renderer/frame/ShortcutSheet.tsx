@@ -3,7 +3,7 @@ import { groupBy } from '../../shared/protocol/base/collections'
 import { Button } from '../components/Button'
 import { Dialog } from '../components/Dialog'
 import { Key } from '../components/Key'
-import { activeShortcuts, hintFor } from '../shortcuts/shortcuts'
+import { activeShortcuts, hintFor, isOverridden } from '../shortcuts/shortcuts'
 import './shortcuts.css'
 
 /** These come first, and any other section after them. */
@@ -12,7 +12,9 @@ const rankOf = (title: string): number => (FIRST.includes(title) ? FIRST.indexOf
 
 function sectionsNow() {
   const lines = activeShortcuts().flatMap(({ title, shortcuts }) =>
-    shortcuts.flatMap(({ key, label }) => (key ? [{ title, key, label }] : [])),
+    shortcuts.flatMap((shortcut) =>
+      shortcut.key && !isOverridden(shortcut) ? [{ ...shortcut, key: shortcut.key, title }] : [],
+    ),
   )
   return [...groupBy(lines, (line) => line.title)].sort(([a], [b]) => rankOf(a) - rankOf(b))
 }

@@ -18,7 +18,7 @@ const ELSEWHERE: (Pick<Place, 'screen' | 'intent'> & { label: string })[] = [
 export function useFrameActions(): void {
   const current = usePlace((place) => place.screen)
   useShortcuts(
-    'Go to',
+    'Screens',
     SCREENS.map((screen, index): Shortcut => ({
       key: String(index + 1),
       label: `Go to ${SCREEN_TITLES[screen]}`,

@@ -31,6 +31,10 @@ export const findShortcut = (matches: (shortcut: Shortcut) => boolean): Shortcut
     .flatMap((group) => group.shortcuts)
     .findLast((each) => each.run && !each.disabled && matches(each))
 
+/** Whether a newer declaration has taken this shortcut's key. */
+export const isOverridden = (shortcut: Shortcut): boolean =>
+  Boolean(shortcut.run) && !shortcut.disabled && findShortcut(({ key }) => key === shortcut.key) !== shortcut
+
 /** Offers actions while the component is mounted. The sheet and the palette list them under `title`. */
 export function useShortcuts(title: string, shortcuts: Shortcut[]): void {
   const group = useRef({ title, shortcuts })

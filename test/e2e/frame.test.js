@@ -36,6 +36,8 @@ test('a search puts the closest match first, and reaches a verdict only by the s
   expect(found(' DRAFT')).toEqual(['Dräfter', 'Old drafts', 'Undraft'])
   expect(found('drafts old')).toEqual(['Old drafts'])
   expect([found('de'), found('dec'), found('').at(-1)]).toEqual([[], ['Decline this draft'], 'Decline this draft'])
+  entries.push(entry('Tech decliner'))
+  expect([found('decl')[0], found('decline')[0]]).toEqual(['Tech decliner', 'Decline this draft'])
   expect(search(entries, 'draft', 1)).toMatchObject({ items: [{ label: 'Dräfter' }], total: 3 })
 })
 

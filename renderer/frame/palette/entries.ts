@@ -3,7 +3,7 @@ import type { Person, QueueRow } from '../../../shared/api/inbox'
 import { labelOf } from '../../../shared/protocol/drafts/request'
 import { npubOf, shortNpub } from '../../../shared/protocol/events/keys'
 import { OUTCOME_LABELS, type HistoryRow } from '../../../shared/review/history/entry'
-import { activeShortcuts, findShortcut, hintFor } from '../../shortcuts/shortcuts'
+import { activeShortcuts, findShortcut, hintFor, isOverridden } from '../../shortcuts/shortcuts'
 import { navigate, type Screen } from '../../state/navigation'
 import { folded, type Searchable } from './search'
 
@@ -31,12 +31,11 @@ export function actionEntries(): Entry[] {
     for (const shortcut of shortcuts) {
       const { label, key, run, repeats, disabled, pace } = shortcut
       if (!run || repeats || disabled || key === 'Mod+k' || entries.has(label)) continue
-      const hasItsKey = key !== undefined && findShortcut((each) => each.key === key) === shortcut
       entries.set(label, {
         ...searchable(label, title),
         id: `action ${label}`,
         decides: pace === 'triage',
-        keys: hasItsKey ? hintFor(key) : undefined,
+        keys: key && !isOverridden(shortcut) ? hintFor(key) : undefined,
         run: () => findShortcut((each) => each.label === label)?.run?.(),
       })
     }

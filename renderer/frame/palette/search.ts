@@ -15,11 +15,15 @@ export const folded = (text: string): string =>
   text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase().replace(/\s+/g, ' ').trim()
 
 /** Lower is closer. */
-const RANK = { whole: 0, start: 1, wordStarts: 2, anywhere: 3, deciding: 4 }
+const RANK = { whole: 0, start: 1, verb: 2, wordStarts: 3, anywhere: 4, deciding: 5 }
 
 function rankOf({ name, words, decides }: Searchable, query: string, terms: string[]): number | undefined {
   if (query === '') return decides ? RANK.deciding : RANK.start
-  if (decides) return query.length >= LETTERS_TO_DECIDE && name.startsWith(query) ? RANK.wordStarts : undefined
+  if (decides) {
+    if (query.length < LETTERS_TO_DECIDE || !name.startsWith(query)) return undefined
+    // "sup" may be on its way to "Tech support", so only the whole verb outranks that.
+    return name.startsWith(`${terms[0]} `) || name === query ? RANK.verb : RANK.deciding
+  }
   if (name.startsWith(query)) return name === query ? RANK.whole : RANK.start
   if (!terms.every((term) => words.includes(term))) return undefined
   return terms.every((term) => words.startsWith(term) || words.includes(` ${term}`)) ? RANK.wordStarts : RANK.anywhere

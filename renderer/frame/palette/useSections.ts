@@ -1,4 +1,4 @@
-import { useMemo, useState } from 'react'
+import { useMemo } from 'react'
 import { QUERY_LIMIT } from '../../../shared/api/history'
 import { useTopic } from '../../state/topics'
 import { useCall } from '../../state/useCall'
@@ -17,12 +17,13 @@ function useDecided(typed: string): Section {
   const question = text.length < 3 ? null : { filter: { ...NO_FILTER, text }, offset: 0, limit: MOST_SHOWN }
   const { value, isStale } = useCall('searchHistory', question)
   const page = isStale ? undefined : value
-  return { title: 'History', items: page?.rows.map(historyEntry) ?? [], total: page?.total ?? 0 }
+  const { rows, total } = page ?? { rows: [], total: 0 }
+  const items = rows.filter(({ outcome }) => outcome !== 'pending').map(historyEntry)
+  return { title: 'History', items, total: total - (rows.length - items.length) }
 }
 
 /** The section with the closest match comes first. History, which answers late, is last, so that nothing shifts. */
 export function useSections(typed: string): Section[] {
-  const [actions] = useState(actionEntries)
   const { rows, unverified } = useTopic('queue') ?? {}
   const summaries = useCall('agents', {}).value
   const agents = useMemo(() => summaries?.map(agentEntry) ?? [], [summaries])
@@ -31,7 +32,7 @@ export function useSections(typed: string): Section[] {
   const decided = useDecided(typed)
 
   const closestFirst = [
-    { title: 'Actions', ...search(actions, typed, Infinity) },
+    { title: 'Actions', ...search(actionEntries(), typed, Infinity) },
     { title: 'Pending drafts', ...search(pending, typed, MOST_SHOWN) },
     { title: 'Agents', ...search(agents, typed, MOST_SHOWN) },
   ].sort((a, b) => a.bestRank - b.bestRank)
