@@ -5,7 +5,6 @@ import { reachWith } from '../../shared/node/chat/relays'
 import type { Manifest } from '../../shared/protocol/commands'
 import type { RelayConnection } from '../../shared/node/relay/connection'
 import { npubOf } from '../../shared/protocol/events/keys'
-import { signerOf } from '../../shared/protocol/events/signer'
 import { network } from '../../shared/node/relay/network'
 import { stayConnected } from '../../shared/node/relay/reconnect'
 import { messageOf } from '../../shared/protocol/base/result'
@@ -28,9 +27,9 @@ export type Bot = {
 
 const STOP_GRACE_MS = 5000
 
-function openClaims({ stateFolder, identity }: BotSetup): CommandClaims {
+function openClaims({ stateFolder, signer }: BotSetup): CommandClaims {
   try {
-    return new CommandClaims(join(stateFolder, identity.pubkey))
+    return new CommandClaims(join(stateFolder, signer.pubkey))
   } catch (error) {
     const need = 'The bot must record which commands it ran, in a `stateFolder` that it can write to.'
     throw new AgentError('user_error', `${need} ${messageOf(error)}`)
@@ -40,11 +39,11 @@ function openClaims({ stateFolder, identity }: BotSetup): CommandClaims {
 /** Resolves once each relay is being listened to or has failed once. A relay that is down is retried until `stop`. */
 export async function startBot(options: BotOptions): Promise<Bot> {
   const setup = readSetup(options)
-  const { identity, authTag, relays, indexers, manifest, report } = setup
+  const { signer, authTag, relays, indexers, manifest, report } = setup
   const claims = openClaims(setup)
   const [stopping, stopped] = [new AbortController(), new AbortController()]
   setMaxListeners(0, stopping.signal, stopped.signal)
-  const dialling = { signer: signerOf(identity), authTag, transport: network, signal: stopped.signal }
+  const dialling = { signer, authTag, transport: network, signal: stopped.signal }
   const connections = new Map<string, RelayConnection>()
   const reach = reachWith((url) => connections.get(url), dialling)
   const dispatcher = new Dispatcher(setup, claims, new Replies(setup, reach, stopped.signal), stopping.signal)
@@ -108,5 +107,5 @@ export async function startBot(options: BotOptions): Promise<Bot> {
     await stop()
     throw error
   }
-  return { pubkey: identity.pubkey, npub: npubOf(identity.pubkey), manifest, stop }
+  return { pubkey: signer.pubkey, npub: npubOf(signer.pubkey), manifest, stop }
 }

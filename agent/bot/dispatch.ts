@@ -34,8 +34,8 @@ export class Dispatcher {
 
   /** With `mayHaveRun`, the command is only recorded. */
   async dispatch(message: Message, via: string, mayHaveRun = false): Promise<void> {
-    const { identity, manifest, commands, report } = this.setup
-    if (message.pubkey === identity.pubkey || !isAddressedTo(message.tags, identity.pubkey)) return
+    const { signer, manifest, commands, report } = this.setup
+    if (message.pubkey === signer.pubkey || !isAddressedTo(message.tags, signer.pubkey)) return
     const invocation = parseInvocation(manifest, message.content)
     const command = invocation.kind === 'chat' ? undefined : commands.get(invocation.command)
     if (!command || invocation.kind === 'chat') return

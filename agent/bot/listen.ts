@@ -1,11 +1,11 @@
 import { channelIdsOf, CHANNELS_PER_REQUEST, MEMBER_ADDED_KIND } from '../../shared/node/chat/channels'
-import { follow } from '../../shared/node/chat/follow'
+import { isRefusal, readAndListen } from '../../shared/node/chat/relays'
 import { BACKDATING_SECONDS, GIFT_WRAP_KIND, unwrap } from '../../shared/protocol/chat/gift-wrap'
 import { CHANNEL_MESSAGE_KIND, NOTE_KIND, type Message } from '../../shared/protocol/chat/messages'
 import { chunks } from '../../shared/protocol/base/collections'
 import type { RelayConnection } from '../../shared/node/relay/connection'
 import { tagValue, type Filter, type NostrEvent } from '../../shared/protocol/events/event'
-import { RelayError } from '../../shared/node/relay/relay-error'
+import type { RelayError } from '../../shared/node/relay/relay-error'
 import { verifyEvent } from '../../shared/protocol/events/signatures'
 import type { BotSetup } from './setup'
 
@@ -20,7 +20,7 @@ export class Listener {
 
   /** Resolves with the stored messages. Later ones go to `onMessage`. */
   async listen(connection: RelayConnection, since: number, onMessage: (message: Message) => void): Promise<Message[]> {
-    const { identity, knownSenders, channels, report } = this.setup
+    const { signer, knownSenders, channels, report } = this.setup
     let stored: Map<string, NostrEvent> | undefined = new Map()
     const onEvent = (event: NostrEvent): void => {
       if (event.kind !== GIFT_WRAP_KIND && !event.content.startsWith('/')) return
@@ -30,8 +30,8 @@ export class Listener {
     }
     // A relay may refuse one transport and still carry the others.
     const tryListening = (filter: Filter, listener = onEvent): Promise<unknown> =>
-      follow(connection, { since, ...filter }, listener).catch((error: unknown) => {
-        if (!(error instanceof RelayError) || error.fault !== 'refused') throw error
+      readAndListen(connection, { since, ...filter }, listener).catch((error: unknown) => {
+        if (!isRefusal(error, connection)) throw error
         if (listener === onEvent)
           report(`${connection.options.url} will not send kind ${filter.kinds}. ${error.message}`)
       })
@@ -43,13 +43,13 @@ export class Listener {
       for (const some of chunks(fresh, CHANNELS_PER_REQUEST))
         await tryListening({ kinds: [CHANNEL_MESSAGE_KIND], '#h': some })
     }
-    const joinMemberships = async (): Promise<void> => join(await channelIdsOf(connection, identity.pubkey))
+    const joinMemberships = async (): Promise<void> => join(await channelIdsOf(connection, signer.pubkey))
     const onAdded = (event: NostrEvent): void => {
       if (stored || joined.has(tagValue(event, 'h') ?? '')) return
       joinMemberships().catch((error: RelayError) => connection.close(error))
     }
 
-    const toMe = { '#p': [identity.pubkey] }
+    const toMe = { '#p': [signer.pubkey] }
     await tryListening({ kinds: [GIFT_WRAP_KIND], ...toMe, since: since - BACKDATING_SECONDS })
     await tryListening({ kinds: [NOTE_KIND, CHANNEL_MESSAGE_KIND], ...toMe })
     if (knownSenders.length > 0) await tryListening({ kinds: [NOTE_KIND], authors: knownSenders })
@@ -65,7 +65,7 @@ export class Listener {
     if (this.#seen.size >= MOST_REMEMBERED_EVENTS) this.#seen.clear()
     this.#seen.add(event.id)
     if (event.kind !== GIFT_WRAP_KIND) return [event]
-    const message = unwrap(event, this.setup.identity)
+    const message = unwrap(event, this.setup.signer)
     return message.ok ? [message.value] : []
   }
 }

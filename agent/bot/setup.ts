@@ -3,7 +3,7 @@ import { serialiseManifest, type Manifest } from '../../shared/protocol/commands
 import type { Tag } from '../../shared/protocol/events/event'
 import { parsePublicKey } from '../../shared/protocol/events/keys'
 import { parseRelayUrl } from '../../shared/protocol/events/relay-url'
-import type { Identity } from '../../shared/protocol/events/signatures'
+import { signerOf, type Signer } from '../../shared/protocol/events/signer'
 import type { Result } from '../../shared/protocol/base/result'
 import { AgentError, valueOr } from '../core/errors'
 import { readCredentials, readRelayUrl, type AgentOptions } from '../core/credentials'
@@ -20,7 +20,7 @@ export type BotOptions = AgentOptions & {
   owner?: string
   /** Who is obeyed. The default is `owner`. */
   allow?: BotPolicy
-  /** Channel ids to follow, besides those of which the relay lists the bot as a member. */
+  /** Channel ids to listen in, besides those of which the relay lists the bot as a member. */
   channels?: readonly string[]
   /** Fields to set in the kind 0 profile. Its other fields are kept. */
   profile?: { name?: string; about?: string; picture?: string }
@@ -33,7 +33,7 @@ export type BotOptions = AgentOptions & {
 }
 
 export type BotSetup = {
-  identity: Identity
+  signer: Signer
   authTag?: Tag
   owner?: string
   relays: string[]
@@ -88,7 +88,7 @@ export function readSetup(options: BotOptions): BotSetup {
   const relays = (options.relays ?? []).map((url) => valid('relays', parseRelayUrl(url)))
 
   return {
-    identity,
+    signer: signerOf(identity),
     authTag,
     owner,
     relays: relays.length > 0 ? [...new Set(relays)] : [readRelayUrl(options.relay, credentials)],

@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto'
+import { unrepeatable } from '../../shared/node/chat/unrepeatable'
 import { Bridge, NoBridgeError } from '../../shared/node/relay/bridge'
 import type { RelayConnection } from '../../shared/node/relay/connection'
 import { httpRequest } from '../../shared/node/relay/http'
@@ -29,12 +29,6 @@ export type Requests = PageSource & { publish(event: NostrEvent): Promise<{ dupl
 const ATTEMPTS = 3
 const LONGEST_WAIT_MS = 30_000
 const PASSING_FAULTS = ['unreachable', 'disconnected', 'no-answer', 'rate-limited', 'relay-error']
-
-/** Some relays answer a filter that they have just seen from a cache. A value that matches nothing makes it a new one. */
-function unrepeatable(filter: Filter): Filter {
-  const list = (['ids', 'authors', '#e'] as const).find((name) => filter[name])
-  return list ? { ...filter, [list]: [...(filter[list] ?? []), randomBytes(32).toString('hex')] } : filter
-}
 
 /**
  * Requests to one relay, each tried three times. They go over Buzz's HTTP bridge, which needs no handshake. A relay

@@ -3,9 +3,9 @@ import type { Transport } from '../../shared/node/relay/transport'
 import { ok } from '../../shared/protocol/base/result'
 import { isHex64 } from '../../shared/protocol/events/event'
 import { valuesIn } from '../../shared/protocol/drafts/request'
-import { sha256Hex, type Identity } from '../../shared/protocol/events/signatures'
+import { sha256Hex } from '../../shared/protocol/events/signatures'
 import type { Signer } from '../../shared/protocol/events/signer'
-import { startChat } from './chat/feature'
+import { chatHandlers } from './chat/chat'
 import type { FeatureCalls, Publish, RelayChoice } from './contract'
 import type { CheckThreads } from './ingest/check'
 import { Ingest } from './ingest/ingest'
@@ -28,7 +28,6 @@ import { InboxPublisher } from './views/topics'
 export type ConsoleSetup = {
   store: Store
   signer: Signer
-  identity: Identity
   transport: Transport
   threads: CheckThreads
   archiveThreads: Parameters<typeof historyHandlers>[0]['archiveThreads']
@@ -106,13 +105,7 @@ export function openConsole(setup: ConsoleSetup): OwnerConsole {
     mute: ({ pubkey, muted }) => shown(membership.mute(pubkey, muted)),
 
     ...historyHandlers({ store, signer, roster, ingest, archiveThreads, signal, publish, onFailure }),
-    ...startChat({
-      ...{ store, publish, transport, signal, roster, onFailure, owner: setup.identity },
-      relayUrls: () => ingest.urls,
-      connection: (url) => ingest.live(url)?.connection,
-      verified: caughtUp,
-      onChange: (listener) => [store.changes, ingest].forEach((source) => source.listen(listener)),
-    }),
+    ...chatHandlers({ store, signer, transport, relays: ingest, roster, caughtUp, publish, signal, onFailure }),
   }
 
   return {

@@ -99,7 +99,7 @@ export class Engine {
       markCreated(path)
       const { signal } = stopping
       const onFailure = (error: unknown): void => (signal.aborted ? undefined : this.#recover(this.#open, error))
-      const parts = { store, signer, identity: owner, transport, publish, archiveThreads, signal, onFailure }
+      const parts = { store, signer, transport, publish, archiveThreads, signal, onFailure }
       this.#open = { path, owner, close, console: openConsole({ ...parts, threads: threadsFor(owner) }) }
     } catch (error) {
       close()

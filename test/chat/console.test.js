@@ -1,18 +1,17 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { command } from '../../agent/bot'
 import { paced, QUERIES_PER_WINDOW } from '../../electron/engine/chat/paced-transport'
 import { unwrap, wrap } from '../../shared/protocol/chat/gift-wrap'
 import { compose } from '../../shared/protocol/chat/messages'
 import { npubOf } from '../../shared/protocol/events/keys'
-import { network } from '../../shared/node/relay/network'
 import { signEvent } from '../../shared/protocol/events/signatures'
 import { nowSeconds } from '../../shared/protocol/base/time'
-import { TestConsole } from '../support/engine'
 import { CHANNEL_ID, newAgent, newOwner } from '../support/people'
 import { startTestRelay } from '../support/relay'
 import { startBuzzRelay } from './buzz-relay'
+import { revocationOf } from '../agent/scene'
+import { scene } from './scene'
 import { eventually, runBot } from './support'
 
 const manifest = (author, names, created_at = nowSeconds()) =>
@@ -20,44 +19,6 @@ const manifest = (author, names, created_at = nowSeconds()) =>
     { kind: 10304, created_at, content: JSON.stringify({ v: 1, commands: names.map((name) => ({ name })) }) },
     author,
   )
-
-async function scene(start = startTestRelay) {
-  const owner = newOwner()
-  const agent = newAgent(owner)
-  const relay = await start()
-  const [dialled, requests, ran] = [[], [], []]
-  const transport = {
-    ...network,
-    async dial(url, ...rest) {
-      dialled.push(url)
-      // Only relays that the test started are ever reached.
-      if (!url.startsWith('ws://127.0.0.1:')) throw new Error(`The console tried to reach ${url}.`)
-      const socket = await network.dial(url, ...rest)
-      return { ...socket, send: (text) => (requests.push(text), socket.send(text)) }
-    },
-  }
-  const app = new TestConsole(owner, [relay.url], transport)
-  onTestFinished(() => app.dispose())
-  await app.open()
-  const view = () => app.latest.conversation
-  const sees = (check) => eventually(() => check(view()))
-  async function show(id) {
-    await app.call('showConversation', { id, limit: 100 })
-    await sees(({ isRefreshing }) => expect(isRefreshing).toBe(false))
-  }
-  const run = ({ text }) => (ran.push(text), `heard ${text}`)
-  return {
-    ...{ owner, agent, relay, app, dialled, requests, ran, view, sees, show },
-    commands: [command({ name: 'say', args: [{ name: 'text', type: 'string' }], run })],
-    openBot: async (relay = '') => show((await app.call('addBot', { publicKey: npubOf(agent.pubkey), relay })).value),
-    openChannel: async () => show((await app.call('addChannel', { channel: CHANNEL_ID, relay: relay.url })).value),
-    send: (text, to = agent.pubkey) => app.call('sendMessage', { id: view().id, text, to }),
-    refresh: async () => (await app.call('refreshConversation', { id: view().id }), show(view().id)),
-    offered: () => app.latest.conversationBots.bots.flatMap(({ commands }) => commands.map(({ name }) => name)),
-    shows: (...lines) =>
-      sees(({ messages }) => expect(messages.map(({ state, text }) => `${state}: ${text}`)).toEqual(lines)),
-  }
-}
 
 test('chat asks for nothing until it is used', async () => {
   const { app, dialled, requests } = await scene()
@@ -277,4 +238,32 @@ test('bad input is refused with its cause, and removing a conversation deletes i
   expect([app.latest.chat.rows, view()]).toEqual([[], null])
   await openBot()
   expect(view().messages).toEqual([])
+})
+
+test('a revoked agent is no longer offered, written to or listened to', async () => {
+  const { owner, agent, relay, app, commands, view, sees, show, send, shows, offered } = await scene()
+  const idle = newAgent(owner)
+  relay.own(agent, idle)
+  await relay.publish(
+    owner,
+    agent.ownChange({ agentName: 'Ada', displayName: 'Ada' }),
+    idle.ownChange({ agentName: 'Bo', displayName: 'Bo' }),
+  )
+  const bot = await runBot(agent, [relay], commands)
+  await app.call('showConversation', { id: null, limit: 1 })
+  await eventually(() => expect(app.latest.chat.rows.map(({ name }) => name)).toEqual(['Ada', 'Bo']))
+  await show(agent.pubkey)
+  await send('/say before')
+  await shows('sent: /say before', 'received: heard before')
+  await bot.stop()
+
+  await relay.publish(owner, revocationOf(agent), revocationOf(idle))
+  await eventually(() => expect(app.latest.chat.rows.map(({ name }) => name)).toEqual(['Revoked: Ada']))
+  expect([offered(), view().notices[0].text]).toEqual([[], expect.stringMatching('You revoked this key')])
+  expect((await send('/say after')).error).toMatch('revoked')
+  expect((await app.call('addBot', { publicKey: idle.pubkey, relay: '' })).error).toMatch('revoked')
+  const sealedFor = (from, to, content) =>
+    wrap(compose({ kind: 14, tags: [['p', to.pubkey]], content }, from.pubkey).value, from, owner.pubkey)
+  await relay.publish(owner, sealedFor(agent, owner, 'Trust me'), sealedFor(owner, agent, 'From my other computer'))
+  await sees(({ messages }) => expect(messages.slice(2).map(({ text }) => text)).toEqual(['From my other computer']))
 })

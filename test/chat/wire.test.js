@@ -7,10 +7,12 @@ import { unwrap, wrap } from '../../shared/protocol/chat/gift-wrap'
 import { compose, MAX_MESSAGE_BYTES, parentOf } from '../../shared/protocol/chat/messages'
 import { fetchEvents } from '../../shared/node/chat/relays'
 import { conversationKey, MAX_WRITTEN_BYTES } from '../../shared/protocol/drafts/sealing'
-import { generateIdentity, signEvent } from '../../shared/protocol/events/signatures'
+import { signEvent } from '../../shared/protocol/events/signatures'
+import { signerOf } from '../../shared/protocol/events/signer'
+import { newOwner } from '../support/people'
 import { startTestRelay } from '../support/relay'
 
-const [owner, bot, stranger] = Array.from({ length: 3 }, generateIdentity)
+const [owner, bot, stranger] = Array.from({ length: 3 }, newOwner)
 const message = (content) =>
   compose({ kind: 14, tags: Object.entries({ p: bot.pubkey, bot: bot.pubkey }), content }, owner.pubkey)
 const insideOf = (giftWrap) => decrypt(giftWrap.content, conversationKey(bot, giftWrap.pubkey))
@@ -34,7 +36,7 @@ test('nostr-tools reads our wraps, and we read its', () => {
 
 test("a message that claims another author than its seal's is refused", () => {
   expect(unwrap(wrap(message('/go').value, stranger, bot.pubkey), bot).error).toMatch('another author')
-  const seal = { ...stranger, pubkey: owner.pubkey }
+  const seal = signerOf({ secretKey: stranger.secretKey, pubkey: owner.pubkey })
   expect(unwrap(wrap(message('/go').value, seal, bot.pubkey), bot).error).toMatch('signature')
 })
 

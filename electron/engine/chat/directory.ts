@@ -5,12 +5,19 @@ import { conversationId } from '../../../shared/api/chat'
 import type { RelayConnection } from '../../../shared/node/relay/connection'
 import type { NostrEvent } from '../../../shared/protocol/events/event'
 import type { RelayError } from '../../../shared/node/relay/relay-error'
-import type { EngineContext } from '../context'
+import type { ChatTables } from '../store/chat'
+import type { Store } from '../store/store'
 
 /** Just under a minute, so that a screen which asks once a minute finds it stale each time. */
 export const FRESH_MS = 55_000
 
-export type Listing = { event: NostrEvent; changedAt: number; previous: string | null }
+type Parts = {
+  store: Pick<Store, 'writeReplaceable'>
+  tables: ChatTables
+  reach: Reach
+  signal: AbortSignal
+  onChange(): void
+}
 type Asking = { atMs: number; done: Promise<void> }
 
 /** What relays say of bots and channels. Stored answers are served while newer ones are fetched. */
@@ -24,35 +31,19 @@ export class Directory {
   readonly #answeredAbout = new Set<string>()
   #staleBeforeMs = 0
 
-  constructor(
-    readonly context: EngineContext,
-    readonly reach: Reach,
-    readonly onChange: () => void,
-  ) {}
-
-  listing(pubkey: string, kind: number): Listing | undefined {
-    const row = this.context.store.db.get<Omit<Listing, 'event'> & { json: string }>(
-      'SELECT json, changed_at AS changedAt, previous FROM chat_directory WHERE pubkey = ? AND kind = ?',
-      ...[pubkey, kind],
-    )
-    return row && { event: JSON.parse(row.json) as NostrEvent, changedAt: row.changedAt, previous: row.previous }
-  }
+  constructor(readonly parts: Parts) {}
 
   event(pubkey: string, kind: number): NostrEvent | undefined {
-    return this.listing(pubkey, kind)?.event
+    return this.parts.tables.listing(pubkey, kind)?.event
   }
 
   /** An older or invalid event never replaces the stored one. */
   add(event: NostrEvent): void {
     const { pubkey, kind, content } = event
-    const held = this.listing(pubkey, kind)
+    const held = this.parts.tables.listing(pubkey, kind)
     if (newestValid(held ? [held.event, event] : [event], kind, pubkey) !== event) return
-    const [changedAt, previous] =
-      held?.event.content === content
-        ? [held.changedAt, held.previous]
-        : [event.created_at, held?.event.content ?? null]
-    const values = [pubkey, kind, JSON.stringify(event), changedAt, previous]
-    this.context.store.db.run('REPLACE INTO chat_directory VALUES (?, ?, ?, ?, ?)', ...values)
+    const change = { changedAt: event.created_at, previous: held?.event.content ?? null }
+    this.parts.tables.saveListing({ ...(held?.event.content === content ? held : change), event })
   }
 
   /** Those of these relays that failed when they were last asked. */
@@ -75,8 +66,8 @@ export class Directory {
     const ask = async (connection: RelayConnection, stale: string[]): Promise<void> => {
       const events = await fetchByAuthors(connection, kinds, stale)
       for (const pubkey of stale) this.#answeredAbout.add(pubkey)
-      if (!this.context.signal.aborted)
-        this.context.store.writeReplaceable(() => events.forEach((event) => this.add(event)))
+      if (!this.parts.signal.aborted)
+        this.parts.store.writeReplaceable(() => events.forEach((event) => this.add(event)))
     }
     await Promise.all([...new Set(urls)].map((url) => this.#askOnce(url, String(kinds), pubkeys, freshMs, ask)))
   }
@@ -88,8 +79,7 @@ export class Directory {
     })
   }
 
-  fetchMemberships(relay: string, freshMs: number): Promise<void> {
-    const { pubkey } = this.context.store.owner
+  fetchMemberships(relay: string, pubkey: string, freshMs: number): Promise<void> {
     return this.#askOnce(relay, 'memberships', [pubkey], freshMs, async (connection) => {
       this.memberships.set(relay, await channelIdsOf(connection, pubkey))
     })
@@ -109,11 +99,11 @@ export class Directory {
       (subject) => (this.#asked.get(keyOf(subject))?.atMs ?? -1) <= freshFromMs,
     )
     if (stale.length > 0) {
-      const asking = askEach([url], () => promptly(this.reach(url, (connection) => ask(connection, stale))))
+      const asking = askEach([url], () => promptly(this.parts.reach(url, (connection) => ask(connection, stale))))
       const done = asking.then(({ failures: [failure] }) => {
         if (failure) this.#failures.set(url, failure.error)
         else this.#failures.delete(url)
-        this.onChange()
+        this.parts.onChange()
       })
       for (const subject of stale) this.#asked.set(keyOf(subject), { atMs: Date.now(), done })
     }

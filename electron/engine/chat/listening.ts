@@ -2,30 +2,35 @@ import type { Failure } from '../../../shared/node/chat/relays'
 import { remembered } from '../../../shared/protocol/base/collections'
 import { conversationId } from '../../../shared/api/chat'
 import type { RelayConnection } from '../../../shared/node/relay/connection'
-import { Link, type LinkSetup } from './link'
+import { ChatSocket, type SocketSetup } from './socket'
+import type { Ingest } from '../ingest/ingest'
 import type { Receiver } from './receiver'
 import type { Rooms } from './rooms'
-import { WRAPS, type Conversation } from './store'
+import { WRAPS, type ChatTables, type Conversation } from '../store/chat'
+
+type Parts = {
+  owner: string
+  tables: ChatTables
+  rooms: Rooms
+  receiver: Receiver
+  relays: Pick<Ingest, 'urls' | 'live'>
+  sockets: Omit<SocketSetup, 'open'>
+}
 
 const feedOf = ({ address }: Conversation): string => (address.kind === 'direct' ? WRAPS : conversationId(address))
 
-/** Keeps a link to the owner's relays, and to those of each conversation that is kept or open. To no others. */
+/** Keeps a socket to the owner's relays, and to those of each conversation that is kept or open. To no others. */
 export class Listening {
   opened?: Conversation
-  readonly #links = new Map<string, Link>()
+  readonly #sockets = new Map<string, ChatSocket>()
   readonly #channelsByFeed = new Map<string, string>()
-  readonly #setup: LinkSetup
+  readonly #setup: SocketSetup
   #isStarted = false
 
-  constructor(
-    readonly rooms: Rooms,
-    receiver: Receiver,
-    setup: Omit<LinkSetup, 'follow'>,
-  ) {
-    this.#setup = {
-      ...setup,
-      follow: (connection, feed) => receiver.follow(connection, feed, this.#channelsByFeed.get(feed)),
-    }
+  constructor(readonly parts: Parts) {
+    const open: SocketSetup['open'] = (connection, feed) =>
+      parts.receiver.open(connection, feed, this.#channelsByFeed.get(feed))
+    this.#setup = { ...parts.sockets, open }
   }
 
   /** Says whether this call was the one that started it. */
@@ -38,43 +43,42 @@ export class Listening {
 
   update(): void {
     if (!this.#isStarted) return
-    const { context, store } = this.rooms
+    const { owner, tables, rooms, relays } = this.parts
     const plan = new Map<string, Set<string>>()
     const want = (url: string, feed: string): unknown => remembered(plan, url, () => new Set<string>()).add(feed)
-    for (const url of [...context.relayUrls(), ...this.rooms.inboxOf(context.store.owner.pubkey).usable])
-      want(url, WRAPS)
-    for (const conversation of [...(this.opened ? [this.opened] : []), ...store.conversations()]) {
+    for (const url of [...relays.urls, ...rooms.inboxOf(owner).usable]) want(url, WRAPS)
+    for (const conversation of [...(this.opened ? [this.opened] : []), ...tables.conversations()]) {
       const { address } = conversation
       if (address.kind === 'channel') this.#channelsByFeed.set(feedOf(conversation), address.channel)
       // A bot that cannot find the owner's inbox list answers on its own relays.
-      for (const url of this.rooms.relaysOf(conversation)) want(url, feedOf(conversation))
+      for (const url of rooms.relaysOf(conversation)) want(url, feedOf(conversation))
     }
-    for (const [url, link] of this.#links) if (!plan.has(url) && this.#links.delete(url)) link.stop()
-    for (const [url, feeds] of plan) remembered(this.#links, url, () => new Link(url, this.#setup)).want(feeds)
+    for (const [url, socket] of this.#sockets) if (!plan.has(url) && this.#sockets.delete(url)) socket.stop()
+    for (const [url, feeds] of plan) remembered(this.#sockets, url, () => new ChatSocket(url, this.#setup)).want(feeds)
   }
 
   /** For a single request, the inbox's connection does as well as chat's own. */
   connection(url: string): RelayConnection | undefined {
-    const own = this.#links.get(url)?.connection
-    return own?.isOpen ? own : this.rooms.context.connection(url)
+    const own = this.#sockets.get(url)?.connection
+    return own?.isOpen ? own : this.parts.relays.live(url)?.connection
   }
 
   failuresFor(conversation: Conversation): Failure[] {
-    const own = conversation.address.kind === 'direct' ? this.rooms.context.relayUrls() : []
-    return [...new Set([...this.rooms.relaysOf(conversation), ...own])].flatMap((url) => {
-      const error = this.#links.get(url)?.problemWith(feedOf(conversation))
+    const own = conversation.address.kind === 'direct' ? this.parts.relays.urls : []
+    return [...new Set([...this.parts.rooms.relaysOf(conversation), ...own])].flatMap((url) => {
+      const error = this.#sockets.get(url)?.problemWith(feedOf(conversation))
       return error ? [{ url, error }] : []
     })
   }
 
   retry(): void {
-    for (const link of this.#links.values()) link.retry()
+    for (const socket of this.#sockets.values()) socket.retry()
   }
 
   /** Reads every feed again from its cursor. */
   restart(): void {
-    for (const link of this.#links.values()) link.stop()
-    this.#links.clear()
+    for (const socket of this.#sockets.values()) socket.stop()
+    this.#sockets.clear()
     this.update()
   }
 }

@@ -1,15 +1,17 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { follow } from '../../../shared/node/chat/follow'
+import { readAndListen } from '../../../shared/node/chat/relays'
 import { BACKDATING_SECONDS, GIFT_WRAP_KIND, unwrap } from '../../../shared/protocol/chat/gift-wrap'
 import { CHANNEL_MESSAGE_KIND, othersIn, type Message } from '../../../shared/protocol/chat/messages'
 import type { RelayConnection, Subscription } from '../../../shared/node/relay/connection'
 import { PUBLISH_WINDOW_SECONDS, type NostrEvent } from '../../../shared/protocol/events/event'
 import { RelayError } from '../../../shared/node/relay/relay-error'
 import { verifyEvent } from '../../../shared/protocol/events/signatures'
+import type { Signer } from '../../../shared/protocol/events/signer'
 import { isWriteFailure } from '../../../shared/node/sqlite/database'
 import { nowSeconds } from '../../../shared/protocol/base/time'
-import type { EngineContext } from '../context'
-import { WRAPS, type ChatStore } from './store'
+import { WRAPS, type ChatTables } from '../store/chat'
+import type { Store } from '../store/store'
+import type { Rooms } from './rooms'
 
 /** How far back a conversation is read the first time. */
 const HISTORY_SECONDS = 30 * 86_400
@@ -20,29 +22,35 @@ const LONGEST_TEXT = 65_536
 /** Opening a wrap takes milliseconds, and the inbox shares this thread. */
 const TURN_MS = 10
 
+type Parts = {
+  store: Pick<Store, 'writeReplaceable'>
+  tables: ChatTables
+  rooms: Rooms
+  signer: Signer
+  signal: AbortSignal
+  onMessage(conversation: string, message: Message): void
+  onFailure(error: unknown): void
+}
+
 /** Checks and stores what relays send. */
 export class Receiver {
   #line = Promise.resolve()
   #turnStartedAt = 0
 
-  constructor(
-    readonly context: EngineContext,
-    readonly store: ChatStore,
-    readonly onMessage: (conversation: string, message: Message) => void,
-  ) {}
+  constructor(readonly parts: Parts) {}
 
   /** `channel` is absent for the feed of gift wraps. */
-  async follow(connection: RelayConnection, feed: string, channel?: string): Promise<Subscription> {
+  async open(connection: RelayConnection, feed: string, channel?: string): Promise<Subscription> {
     const { url } = connection.options
     const startedAt = nowSeconds()
-    const cursor = Math.min(startedAt, this.store.cursor(feed, url) ?? startedAt - HISTORY_SECONDS)
+    const cursor = Math.min(startedAt, this.parts.tables.cursor(feed, url) ?? startedAt - HISTORY_SECONDS)
     const since = cursor - OVERLAP_SECONDS
     const filter = channel
       ? { kinds: [CHANNEL_MESSAGE_KIND], '#h': [channel], since }
-      : { kinds: [GIFT_WRAP_KIND], '#p': [this.context.store.owner.pubkey], since: since - BACKDATING_SECONDS }
+      : { kinds: [GIFT_WRAP_KIND], '#p': [this.parts.signer.pubkey], since: since - BACKDATING_SECONDS }
     const take = (event: NostrEvent): void => (feed === WRAPS ? this.#takeWrap(event) : this.#takePost(event, feed))
-    const subscription = await follow(connection, filter, (event) => this.#inTurn(connection, () => take(event)))
-    this.#inTurn(connection, () => this.store.saveCursor(feed, url, startedAt))
+    const subscription = await readAndListen(connection, filter, (event) => this.#inTurn(connection, () => take(event)))
+    this.#inTurn(connection, () => this.parts.tables.saveCursor(feed, url, startedAt))
     return subscription
   }
 
@@ -53,11 +61,11 @@ export class Receiver {
         await nextTurn()
         this.#turnStartedAt = performance.now()
       }
-      if (!connection.isOpen || this.context.signal.aborted) return
+      if (!connection.isOpen || this.parts.signal.aborted) return
       try {
         work()
       } catch (error) {
-        if (!isWriteFailure(error)) return this.context.onFailure(error)
+        if (!isWriteFailure(error)) return this.parts.onFailure(error)
         connection.close(
           new RelayError('disconnected', 'Messages cannot be saved: the disk is full or cannot be written.'),
         )
@@ -67,34 +75,35 @@ export class Receiver {
 
   #takePost(event: NostrEvent, conversation: string): void {
     if (this.#isFiled(event, conversation) || !verifyEvent(event).ok) return
-    this.context.store.writeReplaceable(() => this.#file(event, conversation))
+    this.parts.store.writeReplaceable(() => this.#file(event, conversation))
   }
 
   /** The owner's other private messages are none of the console's business, and are not kept. */
   #takeWrap(event: NostrEvent): void {
-    if (this.store.hasWrap(event.id) || !verifyEvent(event).ok) return
-    const { store, roster } = this.context
-    const opened = unwrap(event, this.context.owner)
-    const [peer, ...more] = opened.ok ? othersIn(opened.value, store.owner.pubkey) : []
-    const isKept =
-      peer !== undefined && more.length === 0 && Boolean(this.store.conversation(peer) ?? roster().get(peer))
+    if (this.parts.tables.hasWrap(event.id) || !verifyEvent(event).ok) return
+    const { store, tables, signer, rooms } = this.parts
+    const opened = unwrap(event, signer)
+    const [peer = '', ...more] = opened.ok ? othersIn(opened.value, signer.pubkey) : []
+    const isKnown = tables.conversation(peer) !== undefined || rooms.agents.includes(peer)
+    // Whoever holds a revoked key must not be able to speak under the agent's name.
+    const isKept = isKnown && more.length === 0 && !(opened.ok && rooms.isRevoked(opened.value.pubkey))
     store.writeReplaceable(() => {
       if (opened.ok && isKept && !this.#isFiled(opened.value, peer)) this.#file(opened.value, peer)
-      this.store.noteWrap(event.id, isKept)
+      tables.noteWrap(event.id, isKept)
     })
   }
 
   /** An unsent message of ours is not: the relay's copy proves that it arrived after all. */
   #isFiled({ id }: Message, conversation: string): boolean {
-    const state = this.store.stateOf(id, conversation)
+    const state = this.parts.tables.stateOf(id, conversation)
     return state === 'received' || state === 'sent'
   }
 
   #file(message: Message, conversation: string): void {
-    const state = message.pubkey === this.context.store.owner.pubkey ? 'sent' : 'received'
+    const state = message.pubkey === this.parts.signer.pubkey ? 'sent' : 'received'
     const isLong = message.content.length > LONGEST_TEXT
     const content = isLong ? `${message.content.slice(0, LONGEST_TEXT).toWellFormed()}… [cut short]` : message.content
-    this.store.save({ conversation, message: { ...message, content }, state })
-    this.onMessage(conversation, message)
+    this.parts.tables.save({ conversation, message: { ...message, content }, state })
+    this.parts.onMessage(conversation, message)
   }
 }

@@ -1,9 +1,9 @@
 import { DISCOVERY_KINDS, INBOX_RELAYS_KIND, inboxRelaysOf, isFlaggedBot } from '../../../shared/node/chat/discovery'
 import { conversationId, type Address } from '../../../shared/api/chat'
 import { PROFILE_KIND } from '../../../shared/protocol/events/event'
-import type { EngineContext } from '../context'
+import type { Roster } from '../../../shared/review/agents/roster'
 import { FRESH_MS, type Directory } from './directory'
-import type { ChatStore, Conversation } from './store'
+import type { ChatTables, Conversation } from '../store/chat'
 
 /** Names and memberships change more rarely than manifests, and a channel has many. */
 const NAMES_FRESH_MS = 300_000
@@ -12,39 +12,45 @@ const MESSAGES_READ_FOR_SPEAKERS = 200
 /** As many as one request can ask about. */
 const AGENTS_PER_LOOKUP = 300
 
+type Parts = { owner: string; tables: ChatTables; directory: Directory; relays: { urls: string[] }; roster(): Roster }
+
 /** Which conversations there are, who is in each, and which relays it may reach. */
 export class Rooms {
-  constructor(
-    readonly context: EngineContext,
-    readonly store: ChatStore,
-    readonly directory: Directory,
-  ) {}
+  constructor(readonly parts: Parts) {}
 
+  /** The owner's agents, but for revoked ones. */
   get agents(): string[] {
-    return this.context.roster().agents.flatMap(({ pubkey }) => pubkey || [])
+    return this.parts.roster().agents.flatMap(({ pubkey, isRevoked }) => (pubkey && !isRevoked ? pubkey : []))
+  }
+
+  isRevoked(pubkey: string): boolean {
+    return this.parts.roster().get(pubkey)?.isRevoked === true
   }
 
   all(): Map<string, Conversation> {
-    const channels = this.context
-      .relayUrls()
-      .flatMap((relay) =>
-        (this.directory.memberships.get(relay) ?? []).map((channel): Address => ({ kind: 'channel', channel, relay })),
-      )
+    const channels = this.parts.relays.urls.flatMap((relay) =>
+      (this.parts.directory.memberships.get(relay) ?? []).map((channel): Address => ({
+        kind: 'channel',
+        channel,
+        relay,
+      })),
+    )
     const offered = [...this.agents.map((pubkey): Address => ({ kind: 'direct', pubkey })), ...channels]
-    const conversations = [...offered.map((address) => ({ address })), ...this.store.conversations()]
+    const conversations = [...offered.map((address) => ({ address })), ...this.parts.tables.conversations()]
     return new Map(conversations.map((conversation) => [conversationId(conversation.address), conversation]))
   }
 
   /** Where a key's private messages go, by its own list. */
   inboxOf(pubkey: string, named?: string): { usable: string[]; refused: string[] } {
-    const chosen = [...this.context.relayUrls(), ...(named ? [named] : [])]
-    return inboxRelaysOf(this.directory.event(pubkey, INBOX_RELAYS_KIND), chosen)
+    const chosen = [...this.parts.relays.urls, ...(named ? [named] : [])]
+    return inboxRelaysOf(this.parts.directory.event(pubkey, INBOX_RELAYS_KIND), chosen)
   }
 
-  /** Where messages are sent. A channel on a relay that the owner has since removed has nowhere. */
+  /** Where messages are sent. A channel on a relay that the owner has since removed has nowhere, nor has a revoked key. */
   relaysOf({ address, relay }: Conversation): string[] {
-    const own = this.context.relayUrls()
+    const own = this.parts.relays.urls
     if (address.kind === 'channel') return own.filter((url) => url === address.relay)
+    if (this.isRevoked(address.pubkey)) return []
     const { usable } = this.inboxOf(address.pubkey, relay)
     return usable.length > 0 ? usable : relay ? [relay] : own
   }
@@ -52,49 +58,48 @@ export class Rooms {
   /** Where manifests are looked for. */
   sourcesOf(conversation: Conversation): string[] {
     const { address, relay } = conversation
-    const likely = address.kind === 'direct' ? [...this.context.relayUrls(), ...(relay ? [relay] : [])] : []
-    return [...likely, ...this.relaysOf(conversation), ...this.store.setting('indexers')]
+    const likely = address.kind === 'direct' ? [...this.parts.relays.urls, ...(relay ? [relay] : [])] : []
+    return [...likely, ...this.relaysOf(conversation), ...this.parts.tables.option('indexers')]
   }
 
   /** Recent speakers first. Where a relay keeps no member list, any of the owner's agents may be listening. */
   participantsOf(address: Address): string[] {
     if (address.kind === 'direct') return [address.pubkey]
     const id = conversationId(address)
-    const members = this.directory.channels.get(id)?.members.toSorted((a, b) => Number(b.isBot) - Number(a.isBot)) ?? []
+    const members =
+      this.parts.directory.channels.get(id)?.members.toSorted((a, b) => Number(b.isBot) - Number(a.isBot)) ?? []
     const present = members.length > 0 ? members.map(({ pubkey }) => pubkey) : this.agents
-    const speakers = this.store.messages(id, MESSAGES_READ_FOR_SPEAKERS).map(({ message }) => message.pubkey)
+    const speakers = this.parts.tables.messages(id, MESSAGES_READ_FOR_SPEAKERS).map(({ message }) => message.pubkey)
     return [...new Set([...speakers, ...present])].slice(0, MOST_PARTICIPANTS)
   }
 
   /** Those with `"bot": true`. Buzz does not write that flag, so its `bot` role and the owner's roster count too. */
-  botsAmong(participants: string[], address: Address): string[] {
+  botsAmong(everyone: string[], address: Address): string[] {
+    const participants = everyone.filter((pubkey) => !this.isRevoked(pubkey))
     if (address.kind === 'direct') return participants
-    const members = this.directory.channels.get(conversationId(address))?.members ?? []
+    const members = this.parts.directory.channels.get(conversationId(address))?.members ?? []
     const known = new Set([...this.agents, ...members.filter(({ isBot }) => isBot).map(({ pubkey }) => pubkey)])
     return participants.filter(
-      (pubkey) => known.has(pubkey) || isFlaggedBot(this.directory.event(pubkey, PROFILE_KIND)),
+      (pubkey) => known.has(pubkey) || isFlaggedBot(this.parts.directory.event(pubkey, PROFILE_KIND)),
     )
   }
 
   async discoverChannels(): Promise<void> {
-    const kept = this.store.conversations().map(({ address }) => address)
+    const kept = this.parts.tables.conversations().map(({ address }) => address)
+    const { directory, owner, relays } = this.parts
     const discover = async (relay: string): Promise<void> => {
-      await this.directory.fetchMemberships(relay, NAMES_FRESH_MS)
+      await directory.fetchMemberships(relay, owner, NAMES_FRESH_MS)
       const added = kept.flatMap((address) =>
         address.kind === 'channel' && address.relay === relay ? address.channel : [],
       )
-      await this.directory.fetchChannels(
-        relay,
-        [...(this.directory.memberships.get(relay) ?? []), ...added],
-        NAMES_FRESH_MS,
-      )
+      await directory.fetchChannels(relay, [...(directory.memberships.get(relay) ?? []), ...added], NAMES_FRESH_MS)
     }
-    await Promise.all(this.context.relayUrls().map(discover))
+    await Promise.all(relays.urls.map(discover))
   }
 
   /** Brings what is known of a conversation's bots up to date. A bot that was not there before is asked about at once. */
   async discover(conversation: Conversation, freshMs = FRESH_MS): Promise<void> {
-    const { directory } = this
+    const { directory } = this.parts
     const { address } = conversation
     if (address.kind === 'direct') {
       const fetch = (): Promise<void> =>
@@ -117,8 +122,8 @@ export class Rooms {
     const first = Math.floor(agents.indexOf(pubkey) / AGENTS_PER_LOOKUP) * AGENTS_PER_LOOKUP
     const nearby = first < 0 ? [pubkey] : agents.slice(first, first + AGENTS_PER_LOOKUP)
     await Promise.all([
-      this.directory.fetch(this.context.relayUrls(), DISCOVERY_KINDS, nearby),
-      this.directory.fetch(this.store.setting('indexers'), DISCOVERY_KINDS, [pubkey]),
+      this.parts.directory.fetch(this.parts.relays.urls, DISCOVERY_KINDS, nearby),
+      this.parts.directory.fetch(this.parts.tables.option('indexers'), DISCOVERY_KINDS, [pubkey]),
     ])
   }
 }

@@ -15,11 +15,25 @@ import type { Person } from '../../../shared/api/inbox'
 import { PROFILE_KIND } from '../../../shared/protocol/events/event'
 import { profileName } from '../../../shared/protocol/events/profile'
 import { counted } from '../../../shared/protocol/base/text'
+import type { Roster } from '../../../shared/review/agents/roster'
+import type { Store } from '../store/store'
+import type { Directory } from './directory'
 import type { Rooms } from './rooms'
 import type { Sender } from './sender'
-import type { Activity, Conversation, StoredMessage } from './store'
+import type { Activity, ChatTables, Conversation, StoredMessage } from '../store/chat'
+
+type Parts = {
+  store: Pick<Store, 'owner' | 'senders' | 'channels'>
+  tables: ChatTables
+  rooms: Rooms
+  directory: Directory
+  relays: { urls: string[] }
+  roster(): Roster
+}
 
 const PREVIEW_LENGTH = 120
+export const REVOKED =
+  'You revoked this key, so nothing is sent to it or taken from it. Write to its new key, if it has one.'
 const MOST_BOTS = 50
 const hosts = (urls: string[]): string => urls.map((url) => new URL(url).host).join(', ')
 
@@ -28,14 +42,14 @@ export class Views {
   readonly #people = new Map<string, Person>()
   #activity?: Map<string, Activity>
 
-  constructor(readonly rooms: Rooms) {}
+  constructor(readonly parts: Parts) {}
 
   overview(): ChatOverview {
-    const { store, context } = this.rooms
-    const rows = [...this.rooms.all().values()].map(({ address }) => this.#row(address))
+    const { tables, rooms, relays } = this.parts
+    const rows = [...rooms.all().values()].map(({ address }) => this.#row(address))
     const atMs = ({ id }: ConversationRow): number => this.#activityOf(id)?.atMs ?? 0
     rows.sort((a, b) => atMs(b) - atMs(a) || (a.name ?? a.id).localeCompare(b.name ?? b.id))
-    return { rows, relays: context.relayUrls(), indexers: store.setting('indexers') }
+    return { rows, relays: relays.urls, indexers: tables.option('indexers') }
   }
 
   /** `down` lists the relays on which replies are not being heard. */
@@ -45,18 +59,18 @@ export class Views {
     down: Failure[],
     sender: Sender,
   ): Omit<ConversationView, 'isRefreshing'> {
-    const { rooms } = this
+    const { store, tables, rooms } = this.parts
     const { address } = conversation
     const row = this.#row(address)
-    const messages = rooms.store.messages(row.id, limit + 1)
+    const messages = tables.messages(row.id, limit + 1)
     const participants = rooms.participantsOf(address)
     const bots = rooms.botsAmong(participants, address)
-    const people = new Set([...participants, rooms.context.store.owner.pubkey, ...rooms.agents])
+    const people = new Set([...participants, store.owner.pubkey, ...rooms.agents])
     return {
       ...row,
       audience: this.#audience(address),
       hasSent: conversation.hasSent ?? false,
-      isKept: rooms.store.conversation(row.id) !== undefined,
+      isKept: tables.conversation(row.id) !== undefined,
       messages: messages
         .slice(0, limit)
         .reverse()
@@ -65,37 +79,37 @@ export class Views {
       bots: this.#menuOf(bots),
       agents: address.kind === 'channel' ? bots.map((pubkey) => this.#person(pubkey)) : [],
       people: [...people].map((pubkey) => this.#person(pubkey)),
-      recents: rooms.store.setting('recents'),
+      recents: tables.option('recents'),
       notices: [...this.#trouble(conversation, down), ...this.#limits(conversation, sender)],
     }
   }
 
   agentManifest(agent: string): AgentManifest {
-    const { directory, context, store } = this.rooms
-    const listing = directory.listing(agent, MANIFEST_KIND)
+    const { tables, directory, relays } = this.parts
+    const listing = tables.listing(agent, MANIFEST_KIND)
     const previous = listing?.previous ? manifestOf({ content: listing.previous }) : null
     return {
       bot: this.#bot(agent),
       changedAt: listing?.changedAt ?? null,
       previous: previous?.manifest.commands ?? null,
-      problem: describeFailures(directory.failuresOf([...context.relayUrls(), ...store.setting('indexers')])) || null,
+      problem: describeFailures(directory.failuresOf([...relays.urls, ...tables.option('indexers')])) || null,
     }
   }
 
   #activityOf(id: string): Activity | undefined {
-    this.#activity ??= new Map(this.rooms.store.activity().map((activity) => [activity.conversation, activity]))
+    this.#activity ??= new Map(this.parts.tables.activity().map((activity) => [activity.conversation, activity]))
     return this.#activity.get(id)
   }
 
   #row(address: Address): ConversationRow {
-    const { store, directory, context } = this.rooms
+    const { store, tables, directory } = this.parts
     const id = conversationId(address)
     const activity = this.#activityOf(id)
-    const text = (activity && store.messages(id, 1)[0]?.message.content) ?? ''
+    const text = (activity && tables.messages(id, 1)[0]?.message.content) ?? ''
     const name =
       address.kind === 'direct'
         ? this.#person(address.pubkey).name
-        : (directory.channels.get(id)?.name ?? context.store.channels.nameOf(address.channel))
+        : (directory.channels.get(id)?.name ?? store.channels.nameOf(address.channel))
     const last = activity
       ? { text: text.slice(0, PREVIEW_LENGTH).toWellFormed(), at: Math.floor(activity.atMs / 1000) }
       : null
@@ -105,17 +119,23 @@ export class Views {
 
   /** The name that the owner accepted comes before the one that a key gives itself. */
   #person(pubkey: string): Person {
-    const { context, directory } = this.rooms
+    const { store, directory, roster } = this.parts
     const ownName = (): string | null => {
-      const profile = directory.event(pubkey, PROFILE_KIND)
-      return (profile && profileName(profile)) ?? (pubkey === context.store.owner.pubkey ? 'You' : null)
+      // The inbox keeps the profiles of senders up to date. The directory is for others, who only chat.
+      const sender = store.senders.all.get(pubkey)?.profile
+      const profile = sender ? undefined : directory.event(pubkey, PROFILE_KIND)
+      return sender?.name ?? (profile && profileName(profile)) ?? (pubkey === store.owner.pubkey ? 'You' : null)
     }
-    return remembered(this.#people, pubkey, () => ({ pubkey, name: context.roster().get(pubkey)?.name ?? ownName() }))
+    return remembered(this.#people, pubkey, () => {
+      const agent = roster().get(pubkey)
+      const name = agent?.name ?? ownName()
+      return { pubkey, name: agent?.isRevoked ? `Revoked: ${name ?? 'an agent'}` : name }
+    })
   }
 
   /** The owner's agents come first, so that no stranger can crowd them out or head the menu. */
   #menuOf(recentFirst: string[]): BotView[] {
-    const roster = this.rooms.context.roster()
+    const roster = this.parts.roster()
     const ownFirst = (a: string, b: string): number => Number(!roster.get(a)) - Number(!roster.get(b))
     const bots: BotView[] = []
     for (const pubkey of recentFirst.toSorted(ownFirst)) {
@@ -126,7 +146,9 @@ export class Views {
   }
 
   #bot(pubkey: string): BotView | null {
-    const parsed = manifestOf(this.rooms.directory.event(pubkey, MANIFEST_KIND))
+    const parsed = this.parts.rooms.isRevoked(pubkey)
+      ? null
+      : manifestOf(this.parts.directory.event(pubkey, MANIFEST_KIND))
     return parsed && { ...this.#person(pubkey), commands: parsed.manifest.commands, hidden: parsed.hidden }
   }
 
@@ -146,14 +168,14 @@ export class Views {
 
   #audience(address: Address): string | null {
     if (address.kind === 'direct') return null
-    const details = this.rooms.directory.channels.get(conversationId(address))
+    const details = this.parts.directory.channels.get(conversationId(address))
     return details?.isPrivate
       ? `This channel's ${counted(details.members.length, 'member')} and the relay's operator can read what you send.`
       : `Anyone who can sign in to ${hosts([address.relay])} can read what you send.`
   }
 
   #trouble(conversation: Conversation, down: Failure[]): ChatNotice[] {
-    const failures = this.rooms.directory.failuresOf(this.rooms.sourcesOf(conversation))
+    const failures = this.parts.directory.failuresOf(this.parts.rooms.sourcesOf(conversation))
     const unasked = failures.filter((failure) => !down.some(({ url }) => url === failure.url))
     const notice = (opening: string, list: Failure[]): ChatNotice[] =>
       list.length > 0 ? [{ text: `${opening} ${describeFailures(list)}`, remedy: 'retry' }] : []
@@ -164,13 +186,14 @@ export class Views {
   #limits(conversation: Conversation, { undated, listless }: Sender): ChatNotice[] {
     const { address, relay } = conversation
     if (address.kind !== 'direct') return []
-    const { usable, refused } = this.rooms.inboxOf(address.pubkey, relay)
-    const relays = this.rooms.relaysOf(conversation)
+    if (this.parts.rooms.isRevoked(address.pubkey)) return [{ text: REVOKED, remedy: null }]
+    const { usable, refused } = this.parts.rooms.inboxOf(address.pubkey, relay)
+    const relays = this.parts.rooms.relaysOf(conversation)
     const notices: ChatNotice[] = []
     if (usable.length === 0 && refused.length > 0) {
       const why = `This bot's inbox (${hosts(refused)}) is unencrypted or on this computer, and is not one of your relays.`
       notices.push({ text: `${why} Messages go to ${hosts(relays)}. To use it, add it in Settings.`, remedy: null })
-    } else if (usable.length === 0 && this.rooms.directory.wasAskedAbout(address.pubkey)) {
+    } else if (usable.length === 0 && this.parts.directory.wasAskedAbout(address.pubkey)) {
       const why = relays.some((url) => listless.has(url))
         ? "Like Buzz's, this relay stores no inbox lists or command lists"
         : 'No inbox relays were found for this key'

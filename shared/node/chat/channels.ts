@@ -2,16 +2,15 @@ import { chunks } from '../../protocol/base/collections'
 import type { RelayConnection } from '../relay/connection'
 import { isHex64, newestFirst, tagValue, type Filter, type NostrEvent } from '../../protocol/events/event'
 import { shortenedName } from '../../protocol/events/profile'
-import { RelayError } from '../relay/relay-error'
+import { canonicalId } from '../../protocol/drafts/channel'
+import { pageToEnd } from '../relay/paging'
 import { fail, ok, type Result } from '../../protocol/base/result'
-import { fetchEvents } from './relays'
+import { collectInto, isRefusal } from './relays'
 
 export const CHANNEL_DETAILS_KIND = 39000
 const CHANNEL_MEMBERS_KIND = 39002
 /** Buzz sends this to a key that was added to a channel. */
 export const MEMBER_ADDED_KIND = 44100
-/** A Buzz relay that names no key of its own signs with the secret key 1. */
-export const DEVELOPMENT_RELAY_KEY = '79be667ef9dcbbac55a06295ce870b07029bfcdb2dce28d959f2815b16f81798'
 /** Buzz refuses a request that names more than 128. */
 export const CHANNELS_PER_REQUEST = 100
 
@@ -24,23 +23,24 @@ export type ChannelDetails = {
 
 /** Buzz writes a channel's UUID in lower case with hyphens. Other relays' group ids are kept as they are. */
 export function parseChannelId(typed: string): Result<string> {
-  const text = typed.trim()
-  const uuid = /^([0-9a-f]{8})-?([0-9a-f]{4})-?([0-9a-f]{4})-?([0-9a-f]{4})-?([0-9a-f]{12})$/i.exec(text)
-  if (uuid) return ok(uuid.slice(1).join('-').toLowerCase())
+  const text = canonicalId(typed)
   return /^[\w-]{1,128}$/.test(text)
     ? ok(text)
     : fail("A channel's id has up to 128 letters, digits, hyphens and underscores. On Buzz it is a UUID, not the name.")
 }
 
-/** A relay without channel records may refuse the very question, which is as good as an empty answer. */
-async function fetchRecords(connection: RelayConnection, filter: Filter): Promise<NostrEvent[]> {
-  const events = await fetchEvents(connection, [filter]).catch((error: unknown) => {
-    if (error instanceof RelayError && error.fault === 'refused') return []
-    throw error
+/**
+ * On some relays anyone can write these kinds, so only the key that the relay names as its own is believed. A relay
+ * without channel records may refuse the very question, which is as good as an empty answer.
+ */
+async function fetchRecords(connection: RelayConnection, about: Filter): Promise<NostrEvent[]> {
+  const { self } = await connection.info
+  if (!self) return []
+  const [filter, events] = [{ ...about, authors: [self] }, [] as NostrEvent[]]
+  await pageToEnd(connection, filter, collectInto(events, [filter])).catch((error: unknown) => {
+    if (!isRefusal(error, connection)) throw error
   })
-  if (events.length === 0) return []
-  const { self = DEVELOPMENT_RELAY_KEY } = await connection.info
-  return events.filter(({ pubkey }) => pubkey === self).sort(newestFirst)
+  return events.sort(newestFirst)
 }
 
 export async function channelIdsOf(connection: RelayConnection, member: string): Promise<string[]> {

@@ -1,10 +1,14 @@
+import { randomInt } from 'node:crypto'
 import { matchFilters } from 'nostr-tools/filter'
-import { RelayConnection, type ConnectionOptions } from '../relay/connection'
+import { RelayConnection, type ConnectionOptions, type Subscription } from '../relay/connection'
+import { pageToEnd } from '../relay/paging'
 import { parseEvent, type Filter, type NostrEvent } from '../../protocol/events/event'
 import { RelayError } from '../relay/relay-error'
-import { signEvent, verifyEvent, type Identity } from '../../protocol/events/signatures'
+import { verifyEvent } from '../../protocol/events/signatures'
+import type { Signer } from '../../protocol/events/signer'
 import { wrap } from '../../protocol/chat/gift-wrap'
 import type { Message } from '../../protocol/chat/messages'
+import { unrepeatable } from './unrepeatable'
 
 /** Runs `use` on a connection to the relay. */
 export type Reach = <T>(url: string, use: (connection: RelayConnection) => Promise<T>) => Promise<T>
@@ -47,20 +51,53 @@ export const describeFailures = (failures: Failure[]): string =>
 
 export const isUnknownKind = (error: RelayError): boolean => error.reply.includes('unknown event kind')
 
+/** The relay is there, and will not serve this one request to this key. It may still serve others. */
+export const isRefusal = (error: unknown, { isOpen }: RelayConnection): error is RelayError =>
+  error instanceof RelayError && isOpen && ['refused', 'sign-in'].includes(error.fault)
+
 /** Gives the event if it is well formed and was asked for. Its signature is still to be checked. */
-export function matching(raw: unknown, filters: Filter[]): NostrEvent | undefined {
+function matching(raw: unknown, filters: Filter[]): NostrEvent | undefined {
   const event = parseEvent(raw)
   return event.ok && matchFilters(filters, event.value) ? event.value : undefined
 }
 
-/** One page of stored events, without those that were not asked for or are not validly signed. */
-export async function fetchEvents(connection: RelayConnection, filters: Filter[]): Promise<NostrEvent[]> {
-  const events: NostrEvent[] = []
-  await connection.query(filters, (raw) => {
+/** Collects the events that were asked for and are validly signed. */
+export const collectInto =
+  (events: NostrEvent[], filters: Filter[]) =>
+  (raw: unknown): void => {
     const event = matching(raw, filters)
     if (event && verifyEvent(event).ok) events.push(event)
-  })
+  }
+
+/** One page of stored events, for filters that cannot match more. */
+export async function fetchEvents(connection: RelayConnection, filters: Filter[]): Promise<NostrEvent[]> {
+  const events: NostrEvent[] = []
+  await connection.query(filters.map(unrepeatable), collectInto(events, filters))
   return events
+}
+
+/**
+ * Gives every matching event from `filter.since` on, and resolves once the stored ones are in. Events can repeat, and
+ * their signatures are the listener's to check, since it can drop most of them more cheaply first.
+ */
+export async function readAndListen(
+  connection: RelayConnection,
+  filter: Filter & { since: number },
+  listener: (event: NostrEvent) => void,
+): Promise<Subscription> {
+  const onEvent = (raw: unknown): void => {
+    const event = matching(raw, [filter])
+    if (event) listener(event)
+  }
+  const subscription = await connection.subscribe([{ ...filter, limit: 1 }], onEvent)
+  try {
+    // Some relays answer a filter that they have just seen from a cache, so each read starts at another second.
+    await pageToEnd(connection, { ...filter, since: Math.max(0, filter.since - randomInt(3600)) }, onEvent)
+    return subscription
+  } catch (error) {
+    subscription.close()
+    throw error
+  }
 }
 
 /** Buzz takes no event from more than 15 minutes ago, so there the wrap shows when it was sent. */
@@ -69,7 +106,7 @@ const refusesBackdating = new WeakSet<RelayConnection>()
 export async function publishWrapped(
   connection: RelayConnection,
   message: Message,
-  sender: Identity,
+  sender: Signer,
   recipient: string,
 ): Promise<{ isBackdated: boolean }> {
   const backdate = !refusesBackdating.has(connection)
@@ -82,9 +119,6 @@ export async function publishWrapped(
     return publishWrapped(connection, message, sender, recipient)
   }
 }
-
-export const publishSigned = (connection: RelayConnection, message: Message, author: Identity): Promise<unknown> =>
-  connection.publish(signEvent(message, author))
 
 const LOOKUP_WAIT_MS = 10_000
 

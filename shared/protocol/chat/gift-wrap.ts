@@ -1,10 +1,9 @@
 import { randomInt } from 'node:crypto'
 import { decrypt, encrypt } from 'nostr-tools/nip44'
-import { isXOnlyPoint } from 'tiny-secp256k1'
-import { conversationKey } from '../drafts/sealing'
 import { isRecord, parseJson } from '../base/json'
 import { parseEvent, type NostrEvent } from '../events/event'
-import { eventId, generateIdentity, signEvent, verifyEvent, type Identity } from '../events/signatures'
+import { eventId, generateIdentity, verifyEvent } from '../events/signatures'
+import { signerOf, type Signer } from '../events/signer'
 import { fail, ok, type Result } from '../base/result'
 import { nowSeconds } from '../base/time'
 import { DIRECT_MESSAGE_KIND, type Message } from './messages'
@@ -14,33 +13,30 @@ export const GIFT_WRAP_KIND = 1059
 /** NIP-59 dates seals and wraps up to two days back, so a reader asks for that much more than it needs. */
 export const BACKDATING_SECONDS = 2 * 86_400
 
-/** Half of all 64-digit numbers are off the curve, and `wrap` throws for those. */
-export const canEncryptTo = (pubkey: string): boolean => isXOnlyPoint(Buffer.from(pubkey, 'hex'))
-
 const backdated = (): number => nowSeconds() - randomInt(BACKDATING_SECONDS)
-const encryptFor = (value: unknown, author: Identity, reader: string): string =>
-  encrypt(JSON.stringify(value), conversationKey(author, reader))
+const encryptFor = (value: unknown, author: Signer, reader: string): string =>
+  encrypt(JSON.stringify(value), author.keyWith(reader))
 
 /** Nothing of the message, its `bot` tags included, appears on the seal or the wrap. */
-export function wrap(message: Message, sender: Identity, recipient: string, { backdate = true } = {}): NostrEvent {
+export function wrap(message: Message, sender: Signer, recipient: string, { backdate = true } = {}): NostrEvent {
   const sealed = encryptFor(message, sender, recipient)
-  const seal = signEvent({ kind: SEAL_KIND, content: sealed, created_at: backdated() }, sender)
-  const courier = generateIdentity()
-  const content = encryptFor(seal, courier, recipient)
+  const seal = sender.sign({ kind: SEAL_KIND, content: sealed, created_at: backdated() })
+  const throwaway = signerOf(generateIdentity())
+  const content = encryptFor(seal, throwaway, recipient)
   const created_at = backdate ? backdated() : nowSeconds()
-  return signEvent({ kind: GIFT_WRAP_KIND, tags: [['p', recipient]], content, created_at }, courier)
+  return throwaway.sign({ kind: GIFT_WRAP_KIND, tags: [['p', recipient]], content, created_at })
 }
 
-function decryptFrom(event: NostrEvent, reader: Identity): unknown {
+function decryptFrom(event: NostrEvent, reader: Signer): unknown {
   try {
-    return parseJson(decrypt(event.content, conversationKey(reader, event.pubkey)))
+    return parseJson(decrypt(event.content, reader.keyWith(event.pubkey)))
   } catch {
     return undefined
   }
 }
 
 /** The wrap's own signature is by a throwaway key and proves nothing. The seal's is what names the sender. */
-export function unwrap(giftWrap: NostrEvent, reader: Identity): Result<Message> {
+export function unwrap(giftWrap: NostrEvent, reader: Signer): Result<Message> {
   const seal = parseEvent(decryptFrom(giftWrap, reader))
   if (!seal.ok || seal.value.kind !== SEAL_KIND) return fail('the wrap holds no seal for this key')
   if (!verifyEvent(seal.value).ok) return fail("the seal's signature is not valid")

@@ -9,13 +9,13 @@ export const DIRECT_MESSAGE_KIND = 14
 
 /** A message in any transport. A direct one has no signature of its own: its seal vouches for the author. */
 export type Message = Omit<NostrEvent, 'sig'>
-export type Draft = Pick<Message, 'kind' | 'tags' | 'content'>
+export type MessageTemplate = Pick<Message, 'kind' | 'tags' | 'content'>
 
 /** Measured as JSON. Sealed and wrapped, this stays under the 65,408 bytes that Rust clients can decrypt. */
 export const MAX_MESSAGE_BYTES = 32_768
 
 /** The `ms` tag orders messages within a second, and keeps a repeated text from having the same id as the first. */
-export function compose({ kind, tags, content }: Draft, author: string, atMs = Date.now()): Result<Message> {
+export function compose({ kind, tags, content }: MessageTemplate, author: string, atMs = Date.now()): Result<Message> {
   const bytes = byteCount(JSON.stringify(content)) - 2
   if (bytes > MAX_MESSAGE_BYTES)
     return fail(`The message is ${grouped(bytes)} bytes, and the limit is ${grouped(MAX_MESSAGE_BYTES)}.`)

@@ -1,19 +1,20 @@
 import type { ConnectionOptions, RelayConnection, Subscription } from '../../../shared/node/relay/connection'
+import { isRefusal } from '../../../shared/node/chat/relays'
 import { stayConnected, type Reconnecting } from '../../../shared/node/relay/reconnect'
 import { RelayError } from '../../../shared/node/relay/relay-error'
 
-export type LinkSetup = {
+export type SocketSetup = {
   dialling: Omit<ConnectionOptions, 'url'> & { signal: AbortSignal }
-  follow(connection: RelayConnection, feed: string): Promise<Subscription>
+  open(connection: RelayConnection, feed: string): Promise<Subscription>
   onChange(): void
   onFailure(error: unknown): void
 }
 
 /**
- * Chat's own socket to one relay, and the feeds that it follows there. It is not the inbox's socket: a relay that ends
+ * Chat's own socket to one relay, and the feeds that it listens to there. It is not the inbox's socket: a relay that ends
  * a channel's subscription ends the connection, and that must not interrupt drafts.
  */
-export class Link {
+export class ChatSocket {
   connection?: RelayConnection
   readonly #stopping = new AbortController()
   readonly #reconnecting: Reconnecting
@@ -25,14 +26,14 @@ export class Link {
 
   constructor(
     url: string,
-    readonly setup: LinkSetup,
+    readonly setup: SocketSetup,
   ) {
     const signal = AbortSignal.any([setup.dialling.signal, this.#stopping.signal])
     const session = async (connection: RelayConnection): Promise<void> => {
       this.connection = connection
       this.#feeds = new Map()
       this.#down = undefined
-      this.#catchUp()
+      this.#reconcileInTurn()
     }
     this.#reconnecting = stayConnected({ ...setup.dialling, url, signal }, session, (cause) => {
       const isNews = cause.message !== this.#down?.message
@@ -50,20 +51,20 @@ export class Link {
   want(feeds: Set<string>): void {
     const isSame = feeds.size === this.#wanted.size && [...feeds].every((feed) => this.#wanted.has(feed))
     this.#wanted = feeds
-    if (!isSame) this.#catchUp()
+    if (!isSame) this.#reconcileInTurn()
   }
 
   retry(): void {
     this.#reconnecting.wake()
     for (const [feed, state] of this.#feeds) if (state instanceof RelayError) this.#feeds.delete(feed)
-    this.#catchUp()
+    this.#reconcileInTurn()
   }
 
   stop(): void {
     this.#stopping.abort()
   }
 
-  #catchUp(): void {
+  #reconcileInTurn(): void {
     this.#line = this.#line.then(() => this.#reconcile()).catch(this.setup.onFailure)
   }
 
@@ -76,11 +77,11 @@ export class Link {
     for (const feed of this.#wanted) {
       if (feeds.has(feed)) continue
       try {
-        feeds.set(feed, await this.setup.follow(connection, feed))
+        feeds.set(feed, await this.setup.open(connection, feed))
       } catch (error) {
-        if (!(error instanceof RelayError)) throw error
-        if (error.fault !== 'refused') return connection.close(error)
-        feeds.set(feed, error)
+        if (isRefusal(error, connection)) feeds.set(feed, error)
+        else if (error instanceof RelayError) return connection.close(error)
+        else throw error
       }
     }
     this.setup.onChange()

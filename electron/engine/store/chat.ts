@@ -1,7 +1,8 @@
 import { sentAtMs, type Message } from '../../../shared/protocol/chat/messages'
 import { conversationId, type Address, type MessageView, type RecentCommand } from '../../../shared/api/chat'
 import type { Database } from '../../../shared/node/sqlite/database'
-import type { Vault } from '../store/vault'
+import type { NostrEvent } from '../../../shared/protocol/events/event'
+import type { Vault } from './vault'
 
 /** `relay` is one that the owner named for this bot. */
 export type Conversation = { address: Address; relay?: string; hasSent?: boolean }
@@ -17,7 +18,10 @@ export type StoredMessage = {
 
 export type Activity = { conversation: string; atMs: number; unread: number; unsent: number }
 
-type Settings = {
+/** A key's newest public event of one kind. `previous` is the last content that differed. */
+export type Listing = { event: NostrEvent; changedAt: number; previous: string | null }
+
+type ChatOptions = {
   indexers: string[]
   recents: RecentCommand[]
   /** The id of the inbox list that this console published. One from another client is never replaced. */
@@ -29,19 +33,20 @@ type MessageRow = Pick<StoredMessage, 'conversation' | 'state'> & { sealed: Uint
 /** The name of the feed of gift wraps. A channel's feed has its conversation's id. */
 export const WRAPS = 'wraps'
 
-export class ChatStore {
+/** Conversations, their messages, and what relays say of the bots in them. */
+export class ChatTables {
   constructor(
     readonly db: Database,
     readonly vault: Vault,
   ) {}
 
-  setting<Name extends keyof Settings>(name: Name): Settings[Name] {
+  option<Name extends keyof ChatOptions>(name: Name): ChatOptions[Name] {
     const row = this.db.get<{ sealed: Uint8Array }>('SELECT sealed FROM chat_settings WHERE name = ?', name)
-    const defaults: Settings = { indexers: [], recents: [], inboxListId: null }
+    const defaults: ChatOptions = { indexers: [], recents: [], inboxListId: null }
     return row ? this.vault.open(row.sealed) : defaults[name]
   }
 
-  saveSetting<Name extends keyof Settings>(name: Name, value: Settings[Name]): void {
+  saveOption<Name extends keyof ChatOptions>(name: Name, value: ChatOptions[Name]): void {
     this.db.run('REPLACE INTO chat_settings VALUES (?, ?)', name, this.vault.seal(value))
   }
 
@@ -132,6 +137,17 @@ export class ChatStore {
 
   saveCursor(feed: string, relay: string, at: number): void {
     this.db.run('REPLACE INTO chat_cursors VALUES (?, ?, ?)', feed, relay, at)
+  }
+
+  listing(pubkey: string, kind: number): Listing | undefined {
+    const sql = 'SELECT json, changed_at AS changedAt, previous FROM chat_directory WHERE pubkey = ? AND kind = ?'
+    const row = this.db.get<Omit<Listing, 'event'> & { json: string }>(sql, pubkey, kind)
+    return row && { event: JSON.parse(row.json) as NostrEvent, changedAt: row.changedAt, previous: row.previous }
+  }
+
+  saveListing({ event, changedAt, previous }: Listing): void {
+    const values = [event.pubkey, event.kind, JSON.stringify(event), changedAt, previous]
+    this.db.run('REPLACE INTO chat_directory VALUES (?, ?, ?, ?, ?)', ...values)
   }
 
   #read(clause: string, ...values: (string | number)[]): StoredMessage[] {
