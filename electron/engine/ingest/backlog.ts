@@ -24,6 +24,8 @@ export class Backlog {
   readonly #loneAnswers = new Map<string, NostrEvent[]>()
   #urgent: NostrEvent[] = []
   readonly #answered: NostrEvent[][] = [[]]
+  /** So many of those batches no longer give way to a download. */
+  #overdueCount = 0
 
   get size(): number {
     return this.#unstored.size
@@ -56,14 +58,17 @@ export class Backlog {
       this.#loneDrafts.clear()
     }
     if (this.#answered.at(-1)?.length) this.#answered.push([])
+    this.#overdueCount = this.#answered.length - 1
   }
 
-  take(): Batch | undefined {
+  /** What a download has just brought is checked one batch at a time, which leaves the other cores to the download. */
+  take({ isAnyBeingChecked }: { isAnyBeingChecked: boolean }): Batch | undefined {
     if (this.holds === 0) this.giveUpPairing()
     if (this.#urgent.length > 0) return { events: this.#urgent.splice(0, JOB_SIZE), isUrgent: true }
     // The last one is still being filled.
-    const events = this.#answered.length > 1 ? this.#answered.shift() : undefined
-    return events && { events, isUrgent: false }
+    if (this.#answered.length === 1 || (isAnyBeingChecked && this.#overdueCount === 0)) return undefined
+    this.#overdueCount = Math.max(0, this.#overdueCount - 1)
+    return { events: this.#answered.shift() ?? [], isUrgent: false }
   }
 
   remove(event: NostrEvent): void {

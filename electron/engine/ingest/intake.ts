@@ -187,7 +187,7 @@ export class Intake {
     // A source that got a job moves to the end of the map, where this loop meets it again.
     for (const [source, backlog] of this.#backlogs) {
       if (isFull()) return
-      const batch = backlog.take()
+      const batch = backlog.take({ isAnyBeingChecked: this.#jobs.some(({ keys }) => !keys) })
       if (batch || backlog.size + backlog.holds === 0) this.#backlogs.delete(source)
       if (!batch) continue
       this.#backlogs.set(source, backlog)
