@@ -29,7 +29,8 @@ function store(dataFolder: string, authors: Author[], events: NostrEvent[]): voi
 
 async function stayInSync(agent: Agent, signal: AbortSignal): Promise<void> {
   // Reading is all it takes: the SDK reports what it has read.
-  for await (const _ of agent.watchSigned({ signal }));
+  const changes = agent.watchSigned({ signal })
+  while (!(await changes.next()).done);
 }
 
 /** Edits the file as a coding agent would, once it is watched. */
