@@ -2,6 +2,7 @@ import { memo, useState, type ReactNode } from 'react'
 import { Button } from '../components/Button'
 import { AgentText } from '../components/text/AgentText'
 import { parseMarkdown, type Markup } from './markdown'
+import './markdown.css'
 
 const FOLDED_LENGTH = 2000
 

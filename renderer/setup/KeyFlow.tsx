@@ -109,7 +109,7 @@ export function KeyFlow({ current, start, prefersPassphrase = false, onNewKey, o
       )
     case 'paste':
       return (
-        <PasteKey advance={advance} choice={start === 'paste' && passphraseChoice}>
+        <PasteKey advance={advance} choice={passphraseChoice}>
           {leaveButton}
         </PasteKey>
       )
