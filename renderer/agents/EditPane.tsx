@@ -131,7 +131,8 @@ export function EditPane(props: Props) {
         }
       >
         {hasEdit && (
-          <Button variant="quiet" onClick={discard}>
+          // It takes the place of Edit, so the second click of a double click would land on it.
+          <Button variant="quiet" onClick={(event) => event.detail < 2 && discard()}>
             Discard
           </Button>
         )}

@@ -1,6 +1,7 @@
 import { Undo2 } from 'lucide-react'
 import { useState } from 'react'
 import type { AgentDetail } from '../../shared/api/agents'
+import { counted } from '../../shared/protocol/base/text'
 import { isField, isLongText, keysOf, type SettingKey, type SettingValues } from '../../shared/protocol/drafts/request'
 import type { AgentVersion } from '../../shared/review/history/version'
 import { Button } from '../components/Button'
@@ -27,6 +28,9 @@ type Props = {
 /** What a version is compared with. */
 type Base = 'current' | 'previous' | 'nothing' | AgentVersion
 
+/** An agent can have hundreds of files. */
+const DIFFS_AT_ONCE = 20
+
 const differing = (values: SettingValues, base: SettingValues): SettingKey[] =>
   longTextsFirst(keysOf(values).filter((key) => values[key] !== base[key]))
 
@@ -40,11 +44,12 @@ function describeBase(base: Exclude<Base, 'previous'>): string {
 }
 
 function Differences({ values, base, only }: { values: SettingValues; base: SettingValues; only?: SettingKey }) {
+  const [shown, setShown] = useState(DIFFS_AT_ONCE)
   const keys = differing(values, base)
   const absent = keysOf(base).filter((key) => values[key] === undefined && base[key] !== null && key === (only ?? key))
   return (
     <>
-      {keys.map((key, i) => (
+      {keys.slice(0, shown).map((key, i) => (
         <SettingChange
           key={key}
           setting={key}
@@ -54,6 +59,14 @@ function Differences({ values, base, only }: { values: SettingValues; base: Sett
           hasShortcuts={i === 0}
         />
       ))}
+      {keys.length > shown && (
+        <p className="card-body">
+          {counted(keys.length - shown, 'more setting')} to compare.{' '}
+          <Button variant="link" onClick={() => setShown(shown + DIFFS_AT_ONCE)}>
+            Show more
+          </Button>
+        </p>
+      )}
       {keys.length + absent.length === 0 && <p className="card-body muted">They are the same.</p>}
       {absent.length > 0 && (
         <p className="card-body muted">

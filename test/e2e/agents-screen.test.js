@@ -178,6 +178,12 @@ test('each file has its versions, blame and restore, and one that cannot be sent
       ]),
     )
   expect(signed()).toHaveLength(2)
+
+  await app.button('Delete file').click()
+  await page.locator('del', { hasText: 'Test first' }).waitFor()
+  await app.button('Sign').click()
+  await app.button('Confirm').click()
+  await page.getByRole('option', { name: 'AGENTS.md deleted' }).waitFor()
 })
 
 test('an agent that brings its own key sends a first draft with the lines that "Add agent" shows', async () => {

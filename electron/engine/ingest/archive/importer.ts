@@ -85,19 +85,22 @@ export class Importer {
     const source = { url: null, vouches: false, isSignatureChecked: true }
     let [count, unreadable] = [0, 0]
     const release = intake.hold(source)
-    for (let done = 0; done < total; done++) {
-      onProgress({ step: 'restoring', done, total })
-      for (const event of eventsIn(store.imports.block(done)!)) {
-        const inner = isSealed(event) ? unsealEvent(event, signer) : ok(event)
-        count++
-        if (!inner.ok) unreadable++
-        else if (inner.value.kind === DELETION_KIND) deletions.push(inner.value)
-        else intake.add(inner.value, source)
+    try {
+      for (let done = 0; done < total; done++) {
+        onProgress({ step: 'restoring', done, total })
+        for (const event of eventsIn(store.imports.block(done)!)) {
+          const inner = isSealed(event) ? unsealEvent(event, signer) : ok(event)
+          count++
+          if (!inner.ok) unreadable++
+          else if (inner.value.kind === DELETION_KIND) deletions.push(inner.value)
+          else intake.add(inner.value, source)
+        }
+        await intake.room(source, signal)
+        await setImmediate(undefined, { signal })
       }
-      await intake.room(source, signal)
-      await setImmediate(undefined, { signal })
+    } finally {
+      release()
     }
-    release()
     onProgress({ step: 'restoring', done: 0, total: 0 })
     // An unverified sender's deletion is kept only if its draft is stored already.
     await intake.stored(source, signal)
