@@ -10,10 +10,14 @@ export class BareClient {
   readonly #waiting = new Map<string, (frame: unknown[]) => void>()
   #events = 0
   #serial = 0
+  #onEvent?: () => void
 
   private constructor(readonly socket: WebSocket) {
     socket.on('message', (data: Buffer) => {
-      if (EVENT_FRAME.compare(data, 0, EVENT_FRAME.length) === 0) return void this.#events++
+      if (EVENT_FRAME.compare(data, 0, EVENT_FRAME.length) === 0) {
+        this.#events++
+        return this.#onEvent?.()
+      }
       const frame = JSON.parse(data.toString()) as unknown[]
       this.#waiting.get(String(frame[0] === 'AUTH' ? 'AUTH' : frame[1]))?.(frame)
     })
@@ -45,6 +49,15 @@ export class BareClient {
     if (verb !== 'EOSE') throw new Error(`The relay refused a request: ${message}`)
     this.socket.send(JSON.stringify(['CLOSE', id]))
     return this.#events
+  }
+
+  /** Subscribes. The function that it gives waits for `count` new events, and gives the system's time of the last. */
+  async expect(filter: object, count: number): Promise<() => Promise<number>> {
+    this.socket.send(JSON.stringify(['REQ', 'live', { ...filter, limit: 0 }]))
+    await this.#answerTo('live')
+    this.#events = 0
+    const last = new Promise<number>((resolve) => (this.#onEvent = () => this.#events === count && resolve(Date.now())))
+    return () => last
   }
 
   #answerTo(subject: string): Promise<unknown[]> {

@@ -16,24 +16,37 @@ export class Bench {
 
   scaled = (size: number, least = 1): number => Math.max(least, Math.round(size * this.scale))
 
-  small = (): Promise<Fleet> => this.#fleet('small', { agents: 3, drafts: 30, pending: 6 })
-  year = (): Promise<Fleet> => this.#fleet('year', this.#history(1))
-  tenfold = (): Promise<Fleet> => this.#fleet('tenfold', this.#history(10))
+  small = (): Promise<Fleet> => this.fleet({ agents: 3, drafts: 30, pending: 6 })
+  year = (): Promise<Fleet> => this.fleet(this.#history(1))
+  tenfold = (): Promise<Fleet> => this.fleet(this.#history(10))
 
-  crowd(): Promise<Fleet> {
-    const agents = this.scaled(1000, 30)
-    return this.#fleet('crowd', { agents, drafts: agents * 6, pending: agents * 5 })
+  /** One agent with this many versions of its prompt, and one draft pending. */
+  veteran = (versions: number): Promise<Fleet> =>
+    this.fleet({ agents: 1, drafts: versions + 1, pending: 1, acceptsAll: true })
+
+  /** New agents whose pending drafts each have a row of their own. */
+  backlog = (agents: number, each: number): Promise<Fleet> =>
+    this.fleet({ agents, drafts: agents * (each + 1), pending: agents * each, hasNoStacks: true })
+
+  fleet = async (shape: Shape): Promise<Fleet> => {
+    const key = JSON.stringify(shape)
+    return this.#fleets.get(key) ?? this.#fleets.set(key, new Fleet(shape)).get(key)!.generate()
   }
 
+  /** A failure is reported, and the run goes on with new workloads, since it may have left these half changed. */
+  attempt = (what: string, work: () => Promise<unknown>): Promise<unknown> =>
+    work().catch((error: unknown) => {
+      this.report.failure(what, error)
+      return this.dispose()
+    })
+
   async dispose(): Promise<void> {
-    for (const fleet of this.#fleets.values()) await fleet.dispose()
+    const fleets = [...this.#fleets.values()]
+    this.#fleets.clear()
+    await Promise.allSettled(fleets.map((fleet) => fleet.dispose()))
   }
 
   #history(multiple: number): Shape {
     return { agents: 30, drafts: this.scaled(10_000, 120) * multiple, pending: this.scaled(200, 30) }
-  }
-
-  async #fleet(name: string, shape: Shape): Promise<Fleet> {
-    return this.#fleets.get(name) ?? this.#fleets.set(name, new Fleet(shape)).get(name)!.generate()
   }
 }

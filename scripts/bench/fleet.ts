@@ -3,16 +3,17 @@ import type { NostrEvent } from '../../shared/protocol/events/event'
 import { generateIdentity } from '../../shared/protocol/events/signatures'
 import { WorkerPool } from '../../shared/node/threads/worker-pool'
 import { nowSeconds } from '../../shared/protocol/base/time'
-import { ConsoleWindow } from '../../test/support/console-window.js'
 import { scratchFolder } from '../../test/support/desktop.js'
 import { Author, connect, newKeys } from './author'
-import type { AgentHistory, HistoryJob } from './history-worker'
+import type { AgentHistory, Habits, HistoryJob } from './history-worker'
 import { helperScript, startRelayProcess, type RelayProcess } from './processes'
+import { profiled } from './profile'
 import { whole } from './report'
 import { queueRow, title, UP_TO_DATE, waitFor, watchFor, watchLongTasks } from './screen'
+import { CountedWindow, withNewProfile } from './window'
 
 /** `pending` is among the `drafts`. */
-export type Shape = { agents: number; drafts: number; pending: number }
+export type Shape = Habits & { agents: number; drafts: number; pending: number }
 export type FirstSync = { queueMs: number; completeMs: number; longTasks: number[] }
 
 const shareOf = (total: number, parts: number, index: number): number => Math.floor((total + index) / parts)
@@ -21,7 +22,7 @@ const shareOf = (total: number, parts: number, index: number): number => Math.fl
 export class Fleet {
   readonly owner = generateIdentity()
   readonly agents: Omit<AgentHistory, 'events'>[] = []
-  readonly app = new ConsoleWindow()
+  readonly app = new CountedWindow()
   readonly label: string
   relayUrl = ''
   pending: number
@@ -43,7 +44,12 @@ export class Fleet {
     const pool = new WorkerPool<HistoryJob, AgentHistory>(helperScript('history-worker'))
     const generateAgent = async (index: number): Promise<void> => {
       const sizes = { drafts: shareOf(drafts, agents, index), pending: shareOf(pending, agents, index) }
-      const { events, ...agent } = await pool.run({ owner: this.owner, name: `Agent ${index + 1}`, ...sizes })
+      const { events, ...agent } = await pool.run({
+        ...this.shape,
+        owner: this.owner,
+        name: `Agent ${index + 1}`,
+        ...sizes,
+      })
       this.#store.transaction(() => {
         this.#store.recordOwner(agent.keys.pubkey, this.owner.pubkey)
         for (const event of events) this.#store.add(event)
@@ -58,6 +64,9 @@ export class Fleet {
 
   events = (): NostrEvent[] => this.#store.all()
 
+  /** Stores an event of any age, and tells no subscriber. */
+  seed = (event: NostrEvent): void => void this.#store.transaction(() => this.#store.add(event))
+
   /** A time this many seconds after any given before, which puts a draft at the top of the queue, in view. */
   laterTime = (seconds: number): number => (this.#latestTime = Math.max(this.#latestTime, nowSeconds()) + seconds)
 
@@ -71,25 +80,29 @@ export class Fleet {
 
   /** Of the fleet's own console. It happens once. */
   async firstSync(): Promise<FirstSync> {
-    return (this.#firstSync ??= await this.syncInto(this.app))
+    return (this.#firstSync ??= await this.syncInto(this.app).finally(() => this.app.quit()))
   }
 
-  /** Counted from the click on "Open inbox". It leaves the console closed. */
-  async syncInto(app: ConsoleWindow): Promise<FirstSync> {
+  /** The first sync of one more computer. */
+  anotherSync = (): Promise<FirstSync> => withNewProfile((app) => this.syncInto(app))
+
+  /** Counted from the click on "Open inbox". It leaves the console open. */
+  async syncInto(app: CountedWindow, relayUrl = this.relayUrl): Promise<FirstSync> {
     await app.launch()
-    await app.fillFirstRun(this.owner, this.relayUrl)
+    await app.fillFirstRun(this.owner, relayUrl)
     const longTasks = await watchLongTasks(app)
     const usable = await watchFor(app, title(this.pending), queueRow())
     const complete = await watchFor(app, title(this.pending), UP_TO_DATE)
-    await app.button('Open inbox').click()
-    const [queueMs, completeMs] = (await Promise.all([usable(), complete()])).map((one) => one.paintedAt - one.inputAt)
-    const measured = { queueMs: queueMs!, completeMs: completeMs!, longTasks: await longTasks() }
-    await app.quit()
-    return measured
+    const sightings = await profiled(app, `sync-${this.shape.drafts}`, async () => {
+      await app.button('Open inbox').click()
+      return Promise.all([usable(), complete()])
+    })
+    const [queueMs, completeMs] = sightings.map((one) => one.paintedAt - one.inputAt)
+    return { queueMs: queueMs!, completeMs: completeMs!, longTasks: await longTasks() }
   }
 
   /** Opens the console for the length of the work. */
-  async withConsole<T>(work: (app: ConsoleWindow) => Promise<T>): Promise<T> {
+  async withConsole<T>(work: (app: CountedWindow) => Promise<T>): Promise<T> {
     await this.firstSync()
     await this.app.launch()
     try {

@@ -7,14 +7,20 @@ import { nowSeconds } from '../../shared/protocol/base/time'
 import { Author, newKeys, type AgentKeys } from './author'
 import { newPrompt, revised } from './texts'
 
+export type Habits = {
+  /** Otherwise one draft in four is declined. */
+  acceptsAll?: boolean
+  /** Each pending draft but the last is for a file of its own, so that none is a revision of another. */
+  hasNoStacks?: boolean
+}
 /** The last `pending` drafts are left unanswered. */
-export type HistoryJob = { owner: Identity; name: string; drafts: number; pending: number }
-export type AgentHistory = { keys: AgentKeys; events: NostrEvent[]; firstRequestId: string }
+export type HistoryJob = Habits & { owner: Identity; name: string; drafts: number; pending: number }
+export type AgentHistory = { keys: AgentKeys; events: NostrEvent[]; firstRequestId: string; prompt: string }
 
 const PROMPT_LENGTH = 2000
 const YEAR = 365 * 86_400
 
-serveJobs(({ owner, name, drafts, pending }: HistoryJob): AgentHistory => {
+serveJobs(({ owner, name, drafts, pending, acceptsAll, hasNoStacks }: HistoryJob): AgentHistory => {
   const author = new Author(owner, newKeys(owner, name))
   const step = Math.floor(YEAR / drafts)
   const start = nowSeconds() - YEAR - 3600 + randomInt(step)
@@ -25,12 +31,15 @@ serveJobs(({ owner, name, drafts, pending }: HistoryJob): AgentHistory => {
 
   for (let index = 1; index < drafts; index++) {
     const proposed = revised(prompt, 3)
-    const sent = author.update(proposed, start + index * step)
+    const [at, isPending] = [start + index * step, index >= drafts - pending]
+    const isFile = hasNoStacks && isPending && index < drafts - 1
+    const file = { action: 'file', path: `skills/${index}.md`, content: proposed } as const
+    const sent = isFile ? author.draft(file, at) : author.update(proposed, at)
     events.push(sent.event)
-    if (index >= drafts - pending) continue
-    const isAccepted = randomInt(4) > 0
+    if (isPending) continue
+    const isAccepted = acceptsAll || randomInt(4) > 0
     events.push(isAccepted ? author.answer(sent, 'accepted') : author.answer(sent, 'declined', 'Keep the old wording'))
     if (isAccepted) prompt = proposed
   }
-  return { keys: author.keys, events, firstRequestId: first.requestId }
+  return { keys: author.keys, events, firstRequestId: first.requestId, prompt }
 })

@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { promisify } from 'node:util'
+import { scratchFolder } from '../../test/support/desktop.js'
 import { ROOT } from '../project.js'
 import type { PeerResult } from './peer-process'
 
@@ -13,9 +14,11 @@ export const HOST_NODE = process.env.COUNTERSIGN_TEST_NODE ?? 'node'
 export const helperScript = (name: string): string => join(ROOT, `dist/bench-${name}.js`)
 
 /** Resolves with standard output, and rejects unless the exit code is 0. */
-export async function run(program: string, args: string[], env: NodeJS.ProcessEnv = {}): Promise<string> {
+export async function run(program: string, args: string[], env: NodeJS.ProcessEnv = {}, input = ''): Promise<string> {
   const options = { env: { ...process.env, ...env }, maxBuffer: 2 ** 30 }
-  return (await promisify(execFile)(program, args, options)).stdout
+  const running = promisify(execFile)(program, args, options)
+  if (input) running.child.stdin?.end(input)
+  return (await running).stdout
 }
 
 export type RelayProcess = { url: string; stop(): Promise<unknown> }
@@ -30,6 +33,12 @@ export async function startRelayProcess(folder: string): Promise<RelayProcess> {
     if (url) return { url, stop: () => Promise.all([ended, child.kill()]) }
   }
   throw new Error('The relay did not start.')
+}
+
+/** A relay that holds nothing, for the length of the work. */
+export async function withNewRelay<T>(work: (url: string) => Promise<T>): Promise<T> {
+  const relay = await startRelayProcess(scratchFolder())
+  return work(relay.url).finally(relay.stop)
 }
 
 /** Runs peer-process.ts on the same Node as the console's. */

@@ -1,4 +1,5 @@
 import { availableParallelism, cpus, totalmem } from 'node:os'
+import { messageOf } from '../../shared/protocol/base/result'
 
 export const percentile = (values: number[], share: number): number =>
   values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? NaN
@@ -25,6 +26,13 @@ export async function repeat<T>(count: number, work: (index: number) => Promise<
   return results
 }
 
+export const medianTime = async (count: number, work: (index: number) => unknown): Promise<number> =>
+  median(await repeat(count, (index) => timed(() => work(index))))
+
+/** Two figures from one run, and how they compare. */
+export const against = (ratio: number, ours: number, baseline: number, format = duration): string =>
+  `${times(ratio)} (${format(ours)} against ${format(baseline)})`
+
 function table(rows: string[][]): string {
   const widths = rows[0]!.map((_, column) => Math.max(...rows.map((row) => row[column]!.length)))
   const [head, ...body] = rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column]!)))
@@ -34,28 +42,48 @@ function table(rows: string[][]): string {
 /** Collects results, echoing each as it comes, and prints them as the Markdown tables of docs/performance.md. */
 export class Report {
   readonly #targets: string[][] = []
-  readonly #timings: string[][] = []
+  /** One row for each thing timed, with its sizes side by side. */
+  readonly #timings = new Map<string, string[]>()
+  readonly #failures: string[] = []
+
+  get hasFailures(): boolean {
+    return this.#failures.length > 0
+  }
 
   target(what: string, measured: string, target: string, isMet: boolean): void {
-    this.#add(this.#targets, [what, measured, target, isMet ? 'yes' : 'NO'])
+    const row = [what, measured, target, isMet ? 'yes' : 'NO']
+    this.#targets.push(row)
+    console.error(`  ${row.join(' | ')}`)
+  }
+
+  /** For a figure that may be up to `most` times its baseline. */
+  atMost(what: string, ours: number, baseline: number, most: number, baselineName: string, format = duration): void {
+    const ratio = ours / baseline
+    this.target(what, against(ratio, ours, baseline, format), `at most ${most}x ${baselineName}`, ratio <= most)
   }
 
   timing(what: string, size: string, measured: string | number): void {
-    this.#add(this.#timings, [what, size, typeof measured === 'number' ? duration(measured) : measured])
+    const cell = `${typeof measured === 'number' ? duration(measured) : measured} (${size})`
+    this.#timings.set(what, [...(this.#timings.get(what) ?? []), cell])
+    console.error(`  ${what} | ${cell}`)
+  }
+
+  failure(what: string, error: unknown): void {
+    this.#failures.push(`- Not measured: ${what}. ${messageOf(error).split('\n')[0]}`)
+    console.error(`  FAILED: ${what}`, error)
   }
 
   text(scale: number): string {
     const { electron, node } = process.versions
-    const memory = `${Math.round(totalmem() / 2 ** 30)} GB`
+    const machine = `${cpus()[0]?.model}, ${availableParallelism()} cores, ${Math.round(totalmem() / 2 ** 30)} GB`
+    const timings = [...this.#timings].map(([what, cells]) => [what, cells.join('; ')])
     return [
-      `${cpus()[0]?.model}, ${availableParallelism()} cores, ${memory}; Electron ${electron} (Node ${node}); scale ${scale}.`,
-      ...(this.#targets.length > 0 ? [table([['What', 'Measured', 'Target', 'Met'], ...this.#targets])] : []),
-      ...(this.#timings.length > 0 ? [table([['What', 'Size', 'Measured'], ...this.#timings])] : []),
+      `${machine}; Electron ${electron} (Node ${node}); scale ${scale}; ${Math.round(process.uptime() / 60)} minutes.`,
+      ...(this.#targets.length > 0
+        ? ['### Targets', table([['What', 'Measured', 'Target', 'Met'], ...this.#targets])]
+        : []),
+      ...(timings.length > 0 ? ['### Other timings', table([['What', 'Measured (size)'], ...timings])] : []),
+      ...(this.hasFailures ? [this.#failures.join('\n')] : []),
     ].join('\n\n')
-  }
-
-  #add(rows: string[][], row: string[]): void {
-    rows.push(row)
-    console.error(`  ${row.join(' | ')}`)
   }
 }

@@ -6,11 +6,14 @@ export type Sight = { selector: string; text: RegExp }
 /** By the system's clock: the last key or click before a sight, and the end of the frame that drew it. */
 type Sighting = { inputAt: number; paintedAt: number }
 
-export const PATIENCE_MS = 180_000
+const PATIENCE_MS = Number(process.env.BENCH_PATIENCE_MS ?? 120_000)
 
 export const sight = (selector: string, text: RegExp | string = ''): Sight => ({ selector, text: new RegExp(text) })
 export const queueRow = (text = ''): Sight => sight('[aria-label="Pending drafts"] [role=option]', text)
 export const title = (pending: number): Sight => sight('title', pending > 0 ? `^\\(${pending}\\)` : '^Countersign$')
+export const REVIEW = '[aria-label="Draft review"]'
+export const UNDO = sight('.decision-toasts button', 'Undo')
+export const canDecide = (verb: string): Sight => sight('.decision-bar button[aria-disabled=false]', `^${verb}`)
 export const UP_TO_DATE = sight('[role=status][aria-label=Sync]', 'Up to date')
 
 /** Starts watching for all of the sights to hold at once. The function that it gives waits for that. */
@@ -26,7 +29,7 @@ export async function watchFor({ page }: ConsoleWindow, ...sights: Sight[]): Pro
         const isSeen = ({ selector, text }: Sight): boolean =>
           [...document.querySelectorAll(selector)].some((element) => text.test(element.textContent))
         const giveUp = setTimeout(
-          () => reject(new Error(`Never saw ${sights.find((one) => !isSeen(one))?.selector}`)),
+          () => reject(new Error(`Never saw ${Object.values(sights.find((one) => !isSeen(one)) ?? {}).join(' ')}`)),
           patience,
         )
 

@@ -1,68 +1,38 @@
 import assert from 'node:assert/strict'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { createAgent, type Agent, type Draft } from '../../../agent'
+import type { Draft } from '../../../agent'
 import { FIELD_LIMITS } from '../../../shared/protocol/drafts/fields'
 import { scratchFolder } from '../../../test/support/desktop.js'
-import { Author, CHANNEL_ID, connect } from '../author'
+import { CHANNEL_ID } from '../author'
 import type { Bench } from '../bench'
-import type { Fleet } from '../fleet'
-import { COMMAND, HOST_NODE, run } from '../processes'
-import { duration, median, repeat, timed, times, whole } from '../report'
+import { HOST_NODE, run } from '../processes'
+import { duration, median, medianTime, repeat, timed, times } from '../report'
+import { seatOf } from '../seat'
 import { newPrompt } from '../texts'
 
 const RUNS = 5
-
-const medianTime = async (work: (index: number) => unknown): Promise<number> =>
-  median(await repeat(RUNS, (index) => timed(() => work(index))))
-
-/** One of a fleet's agents, with a journal of its own or with none. */
-function seatOf(fleet: Fleet, index: number) {
-  const { keys, firstRequestId } = fleet.agents[index]!
-  const options = { relay: fleet.relayUrl, secretKey: keys.secretKey, authTag: keys.authTag }
-  const stateDir = scratchFolder()
-  const env = {
-    BUZZ_RELAY_URL: fleet.relayUrl,
-    BUZZ_PRIVATE_KEY: Buffer.from(keys.secretKey).toString('hex'),
-    BUZZ_AUTH_TAG: JSON.stringify(keys.authTag),
-  }
-  return {
-    keys,
-    firstRequestId,
-    size: `${whole(fleet.shape.drafts / fleet.shape.agents)} drafts of one agent`,
-    agent: createAgent({ ...options, stateDir }),
-    newcomer: (): Agent => createAgent({ ...options, stateDir: false }),
-    command: (args: string[], folder = stateDir): Promise<string> =>
-      run(HOST_NODE, [COMMAND, 'agents', ...args], { ...env, COUNTERSIGN_STATE_DIR: folder }),
-    /** Answering every draft that was sent here leaves the fleet's queue as it was. */
-    async decline({ eventId, createdAt, requestId }: Draft): Promise<void> {
-      const owner = await connect(fleet.relayUrl, fleet.owner)
-      const draft = { event: { id: eventId, created_at: createdAt }, requestId }
-      await owner.publish(new Author(fleet.owner, keys).answer(draft, 'declined')).finally(() => owner.close())
-    },
-  }
-}
 
 export async function cli({ report, small, year }: Bench): Promise<void> {
   const large = await year()
   for (const fleet of [await small(), large]) {
     const { keys, firstRequestId, size, agent, command, decline } = seatOf(fleet, 0)
     const note = async (what: string, work: (index: number) => unknown): Promise<void> =>
-      report.timing(`\`countersign agents\`: ${what}`, size, await medianTime(work))
+      report.timing(`\`countersign agents\`: ${what}`, size, await medianTime(RUNS, work))
 
     const sent: string[] = []
     const update = ['draft-update', '--channel', CHANNEL_ID, '--agent-name', keys.name, '--system-prompt']
     await note('draft-update', async () =>
-      sent.push(JSON.parse(await command([...update, newPrompt(2000)])).request_id),
+      sent.push(JSON.parse(await command(['agents', ...update, newPrompt(2000)])).request_id),
     )
     for (const requestId of sent) await decline(await agent.status(requestId))
-    await note('drafts list', () => command(['drafts', 'list']))
-    await note('config', () => command(['config']))
+    await note('drafts list', () => command(['agents', 'drafts', 'list']))
+    await note('config', () => command(['agents', 'config']))
     await note('drafts status, oldest draft, no journal', () =>
-      command(['drafts', 'status', '--request-id', firstRequestId], scratchFolder()),
+      command(['agents', 'drafts', 'status', '--request-id', firstRequestId], scratchFolder()),
     )
     if (fleet !== large) continue
 
-    const status = ['drafts', 'status', '--request-id', sent[0]!]
+    const status = ['agents', 'drafts', 'status', '--request-id', sent[0]!]
     const turns = await repeat(15, async () => ({
       ours: await timed(async () => assert.equal(JSON.parse(await command(status)).status, 'resolved')),
       node: await timed(() => run(HOST_NODE, ['-e', '0'])),
@@ -82,14 +52,14 @@ export async function cli({ report, small, year }: Bench): Promise<void> {
 export async function sdk({ report, small, year }: Bench): Promise<void> {
   for (const fleet of [await small(), await year()]) {
     const { keys, size, agent, newcomer, decline } = seatOf(fleet, 1)
-    report.timing('SDK: configuration, no journal', size, await medianTime(() => newcomer().configuration()))
-    report.timing('SDK: list every draft, no journal', size, await medianTime(() => newcomer().listDrafts()))
+    report.timing('SDK: configuration, no journal', size, await medianTime(RUNS, () => newcomer().configuration()))
+    report.timing('SDK: list every draft, no journal', size, await medianTime(RUNS, () => newcomer().listDrafts()))
 
     const drafts: Draft[] = []
     const systemPrompt = newPrompt(FIELD_LIMITS.systemPrompt - 10)
     const propose = async (index: number) =>
       drafts.push(await agent.proposeUpdate({ agentName: keys.name, systemPrompt: `${systemPrompt} ${index}` }))
-    report.timing('SDK: propose a 20,000-character prompt', size, await medianTime(propose))
+    report.timing('SDK: propose a 20,000-character prompt', size, await medianTime(RUNS, propose))
 
     const waits = await repeat(RUNS, async (index) => {
       const verdict = agent.waitForVerdict(drafts[index]!)

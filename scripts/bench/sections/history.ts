@@ -1,11 +1,10 @@
 import { join } from 'node:path'
-import { ConsoleWindow } from '../../../test/support/console-window.js'
+import type { ConsoleWindow } from '../../../test/support/console-window.js'
 import { scratchFolder } from '../../../test/support/desktop.js'
 import type { Bench } from '../bench'
 import type { Fleet } from '../fleet'
-import { startRelayProcess } from '../processes'
-import { duration, percentile, repeat, whole, type Report } from '../report'
-import { click, goTo, press, responseTime, sight, UP_TO_DATE, waitFor, watchFor } from '../screen'
+import { duration, percentile, repeat, type Report } from '../report'
+import { click, goTo, press, responseTime, sight, waitFor, watchFor } from '../screen'
 
 const WORDS = 'wording invoices escalate disputed Monday refunds translate overdue deploy backups'.split(' ')
 const NO_MATCH = sight('.history-count', /^0 of/)
@@ -49,45 +48,13 @@ async function timeExports(app: ConsoleWindow, { label }: Fleet, report: Report,
     await responseTime(app, click(app, 'Export archive'), ended('Archive exported')),
   )
   await app.pickInFileDialogs(`${archive}.csv`)
-  await app.button('Export report').click()
+  await app.button('More history actions').click()
+  await app.page.getByRole('menuitem', { name: 'Export report' }).click()
   report.timing(
     'Export report',
     label,
     await responseTime(app, click(app, 'Export decrypted'), ended('Report exported')),
   )
-}
-
-async function timeBlame(app: ConsoleWindow, { shape }: Fleet, report: Report): Promise<void> {
-  const size = `${whole(shape.drafts / shape.agents)} drafts of one agent`
-  await app.link('Agents').click()
-  await app.field('Search agents').fill('Agent 2')
-  await waitFor(
-    app,
-    sight('[aria-label=Agents] [role=option]:first-of-type', 'Agent 2'),
-    sight('[aria-label=Versions]'),
-  )
-  report.timing('Blame', size, await responseTime(app, click(app, 'Blame'), sight('.blame-line')))
-}
-
-/** Into a new profile, whose relay has nothing. */
-async function timeImport({ owner, label }: Fleet, report: Report, archive: string): Promise<void> {
-  const relay = await startRelayProcess(scratchFolder())
-  const app = new ConsoleWindow()
-  try {
-    await app.launch()
-    await app.firstRun(owner, relay.url)
-    await waitFor(app, UP_TO_DATE)
-    await app.link('History').click()
-    await app.pickInFileDialogs(archive)
-    report.timing(
-      'Import archive',
-      label,
-      await responseTime(app, click(app, 'Import archive'), ended('Archive imported')),
-    )
-  } finally {
-    await app.dispose()
-    await relay.stop()
-  }
 }
 
 export async function history({ report, small, year }: Bench): Promise<void> {
@@ -101,8 +68,6 @@ export async function history({ report, small, year }: Bench): Promise<void> {
         report.target('History search', `${duration(wait)} a keystroke at p95`, 'under 100 ms', wait < 100)
       }
       await timeExports(app, fleet, report, archive)
-      await timeBlame(app, fleet, report)
     })
-    await timeImport(fleet, report, archive)
   }
 }

@@ -1,19 +1,19 @@
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { ConsoleWindow } from '../../../test/support/console-window.js'
 import { ROOT } from '../../project.js'
 import { oncePerFleet, type Bench } from '../bench'
-import { duration, median, megabytes, repeat, times } from '../report'
+import { median, megabytes, repeat } from '../report'
 import { queueRow, sight, title, waitFor, type Sight } from '../screen'
+import { CountedWindow } from '../window'
 
 type Cost = { launchMs: number; kilobytes: number; cpuPercent: number }
 
-const LAUNCHES = 5
+const LAUNCHES = 7
 const SETTLE_MS = 4000
 const IDLE_MS = 4000
 
 /** Over all of the app's processes. */
-const usage = ({ electron }: ConsoleWindow) =>
+const usage = ({ electron }: CountedWindow) =>
   electron.evaluate(({ app }) => {
     const processes = app.getAppMetrics()
     return {
@@ -22,14 +22,13 @@ const usage = ({ electron }: ConsoleWindow) =>
     }
   })
 
-async function launchTime(app: ConsoleWindow, sights: Sight[]): Promise<number> {
-  const startedAt = Date.now()
+export async function launchTime(app: CountedWindow, sights: Sight[]): Promise<number> {
   await app.launch()
   await app.page.waitForLoadState('domcontentloaded')
-  return (await waitFor(app, ...sights)).paintedAt - startedAt
+  return (await waitFor(app, ...sights)).paintedAt - app.launchedAt
 }
 
-async function idleUse(app: ConsoleWindow): Promise<Omit<Cost, 'launchMs'>> {
+async function idleUse(app: CountedWindow): Promise<Omit<Cost, 'launchMs'>> {
   await sleep(SETTLE_MS)
   const before = await usage(app)
   await sleep(IDLE_MS)
@@ -40,8 +39,8 @@ async function idleUse(app: ConsoleWindow): Promise<Omit<Cost, 'launchMs'>> {
 /** The console and an empty window take turns, so that both meet the same machine. The last turn is left to idle. */
 export const launchCosts = oncePerFleet(async (fleet): Promise<{ ours: Cost; empty: Cost }> => {
   await fleet.firstSync()
-  const empty = new ConsoleWindow({ root: join(ROOT, 'scripts/bench/empty-app') })
-  async function turn(app: ConsoleWindow, sights: Sight[], index: number) {
+  const empty = new CountedWindow({ root: join(ROOT, 'scripts/bench/empty-app') })
+  async function turn(app: CountedWindow, sights: Sight[], index: number) {
     const launchMs = await launchTime(app, sights)
     const idle = index === LAUNCHES - 1 ? await idleUse(app) : undefined
     await app.quit()
@@ -60,13 +59,14 @@ export const launchCosts = oncePerFleet(async (fleet): Promise<{ ours: Cost; emp
 
 export async function launch({ report, year }: Bench): Promise<void> {
   const { ours, empty } = await launchCosts(await year())
-  function compare(what: string, key: keyof Cost, format: (value: number) => string): void {
-    const ratio = ours[key] / empty[key]
-    const measured = `${times(ratio)} (${format(ours[key])} against ${format(empty[key])})`
-    report.target(what, measured, 'at most 1.5x an empty window', ratio <= 1.5)
-  }
-  compare('Later launches, until the queue shows', 'launchMs', duration)
-  compare('Memory when idle', 'kilobytes', megabytes)
+  report.atMost(
+    'Later launches, until the queue shows',
+    ours.launchMs,
+    empty.launchMs,
+    1.5,
+    'an empty window; aim for 1.25x',
+  )
+  report.atMost('Memory when idle', ours.kilobytes, empty.kilobytes, 1.5, 'an empty window', megabytes)
   const cpu = `${ours.cpuPercent.toFixed(1)}% of a core (an empty window: ${empty.cpuPercent.toFixed(1)}%)`
   report.target('CPU when idle', cpu, 'under 1%', ours.cpuPercent < 1)
 }

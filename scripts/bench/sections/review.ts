@@ -6,7 +6,7 @@ import { connect } from '../author'
 import { oncePerFleet, type Bench } from '../bench'
 import type { Fleet } from '../fleet'
 import { duration, median, percentile, repeat } from '../report'
-import { press, queueRow, responseTime, sight, title, waitFor, watchFor } from '../screen'
+import { canDecide, press, queueRow, responseTime, REVIEW, sight, title, UNDO, waitFor, watchFor } from '../screen'
 import { chinesePrompt, newPrompt, revised } from '../texts'
 
 const DRAFTS = 40
@@ -22,8 +22,6 @@ const REWRITTEN = {
   Unbroken: rewritten((length) => newPrompt(length).replaceAll('\n', ' ')),
   Chinese: rewritten(chinesePrompt),
 }
-
-const REVIEW = '[aria-label="Draft review"]'
 
 /**
  * Sends drafts that each change the longest prompt allowed, and times J from one to the next. Each proposed prompt
@@ -64,9 +62,9 @@ export const nextDraftTime = oncePerFleet((fleet) =>
   ),
 )
 
-/** From the relay's OK to the draft's row, at the 95th percentile. */
-export async function liveDraftTime(fleet: Fleet, app: ConsoleWindow): Promise<number> {
-  const waits = await repeat(20, async (index) => {
+/** From the relay's OK to the draft's row. Each comes from an agent that is new. */
+export function liveDraftTimes(fleet: Fleet, app: ConsoleWindow): Promise<number[]> {
+  return repeat(20, async (index) => {
     const name = `Live ${index + 10}`
     const { author, connection } = await fleet.join(name)
     await sleep(BETWEEN_KEYS_MS)
@@ -79,14 +77,14 @@ export async function liveDraftTime(fleet: Fleet, app: ConsoleWindow): Promise<n
     connection.close()
     return paintedAt - acceptedAt
   })
-  return percentile(waits, 0.95)
 }
 
 /** Declines the open draft and takes it back, which leaves the queue as it was. */
 async function declineTime(fleet: Fleet, app: ConsoleWindow): Promise<number> {
   const waits = await repeat(5, async () => {
-    await waitFor(app, sight(`${REVIEW} button[aria-disabled=false]`, 'Decline'))
-    const wait = await responseTime(app, press(app, 'd'), sight('.toast', 'Undo'), title(fleet.pending - 1))
+    await waitFor(app, canDecide('Decline'))
+    const wait = await responseTime(app, press(app, 'd'), UNDO, title(fleet.pending - 1))
+    await sleep(500)
     await responseTime(app, press(app, 'z'), title(fleet.pending))
     await sleep(1000)
     return wait
@@ -100,7 +98,7 @@ export async function review({ report, year }: Bench): Promise<void> {
   report.target('Next draft, with a 20,000-character diff', `${duration(next)} at p95`, 'under 50 ms', next < 50)
 
   await fleet.withConsole(async (app) => {
-    const live = await liveDraftTime(fleet, app)
+    const live = percentile(await liveDraftTimes(fleet, app), 0.95)
     report.target("Live draft, from the relay's OK to its row", `${duration(live)} at p95`, 'under 100 ms', live < 100)
     await app.openDraft('Live 29')
     report.timing('Decline, until it is saved and Undo shows', fleet.label, await declineTime(fleet, app))

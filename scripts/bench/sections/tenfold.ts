@@ -1,6 +1,6 @@
 import type { Bench } from '../bench'
 import type { Fleet } from '../fleet'
-import { duration, megabytes, times } from '../report'
+import { duration, megabytes } from '../report'
 import { launchCosts } from './launch'
 import { nextDraftTime } from './review'
 
@@ -16,11 +16,8 @@ async function measure(fleet: Fleet) {
 export async function tenfold(bench: Bench): Promise<void> {
   const one = await measure(await bench.year())
   const ten = await measure(await bench.tenfold())
-  function compare(what: string, key: keyof typeof one, most: number, format = duration): void {
-    const ratio = ten[key] / one[key]
-    const measured = `${times(ratio)} (${format(ten[key])} against ${format(one[key])})`
-    bench.report.target(`Ten times the history: ${what}`, measured, `at most ${most}x`, ratio <= most)
-  }
+  const compare = (what: string, key: keyof typeof one, most: number, format = duration): void =>
+    bench.report.atMost(`Ten times the history: ${what}`, ten[key], one[key], most, 'the usual history', format)
   compare('launch', 'launchMs', FLAT)
   compare('next draft', 'nextMs', FLAT)
   compare('first sync', 'completeMs', 11)

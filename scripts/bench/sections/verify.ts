@@ -9,7 +9,7 @@ import type { Fleet } from '../fleet'
 import { COMMAND, run, runPeer } from '../processes'
 import { duration, timed, times } from '../report'
 
-async function archiveOf(fleet: Fleet): Promise<{ file: string; events: number }> {
+export async function archiveOf(fleet: Fleet): Promise<{ file: string; events: number }> {
   const file = join(scratchFolder(), 'archive.jsonl')
   const events = fleet.events()
   await writeFile(file, archiveText(events, signerOf(fleet.owner)))
