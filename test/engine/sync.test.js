@@ -111,6 +111,19 @@ test.each([true, false])(
   },
 )
 
+test('a clock that is set forward leaves no gap on a relay that cannot count', async () => {
+  const { fern, relay, openWith } = await newWorld({ canCount: false })
+  const opened = await openWith()
+  const catchUps = () => relay.requests('COUNT').length
+  const dropped = fern.create('Dropped')
+  await opened.skipAhead(5000)
+  await eventually(catchUps).toBe(2)
+  await opened.settles()
+  relay.seed(dropped)
+  await opened.skipAhead(1000)
+  await opened.settles(dropped)
+})
+
 test('a replay that the relay’s database cut short is asked for again', async () => {
   const { fern, relay, open } = await newWorld()
   const draft = fern.create('Fern')

@@ -28,6 +28,8 @@ export class Download {
   missingCount = 0
   readonly #drafts: Filter
   readonly #ownEvents: Filter
+  /** The relay's time, and ours, when it told us. */
+  #clock = { skew: 0, relayMs: Date.now(), steadyMs: performance.now() }
 
   constructor(
     readonly reader: Reader,
@@ -46,7 +48,8 @@ export class Download {
     await unlessRefused(connection.subscribe([{ ...this.#ownEvents, limit: 0 }], take))
     await this.readOwnEvents()
     const reports = { kinds: [APP_DATA_KIND], '#p': [this.owner], '#d': [reportSlot(this.owner)] }
-    await connection.info
+    const { skew } = await connection.info
+    this.#clock = { skew, relayMs: Date.now() + skew * 1000, steadyMs: performance.now() }
     // The newest stored draft comes with the subscription, and its resolution only with the download that follows.
     const release = intake.hold(source)
     await Promise.all([
@@ -68,22 +71,19 @@ export class Download {
   async catchUp(): Promise<'done' | 'dropped' | 'uncounted'> {
     const { url, connection } = this.reader
     const syncedAt = this.store.relays.syncedAt(url)
-    const startedAt = nowSeconds()
+    const startedAt = this.#relayTime
     this.crowdedSeconds = []
     this.missingCount = 0
-    let since: number | undefined
-    if (syncedAt !== null) {
-      const resumeAt = Math.min(syncedAt, startedAt + (await connection.info).skew)
-      since = Math.max(0, resumeAt - PUBLISH_WINDOW_SECONDS - CLOCK_MARGIN_SECONDS)
-    }
+    const margin = PUBLISH_WINDOW_SECONDS + CLOCK_MARGIN_SECONDS
+    const since = syncedAt === null ? undefined : Math.max(0, Math.min(syncedAt, startedAt) - margin)
     this.crowdedSeconds = await this.reader.page({ ...this.#drafts, since })
     const count = await this.#count({})
     const surplus = (count ?? 0) - this.store.relays.holdingCount(url)
     if (count !== null && surplus > 0) await this.#narrow({}, count, this.#holdings({}))
 
-    const { skew, outranksRecords } = await connection.info
+    const { outranksRecords } = await connection.info
     writeIfPossible(this.store, () => {
-      this.store.relays.setSyncedAt(url, this.crowdedSeconds.length > 0 ? null : startedAt + skew)
+      this.store.relays.setSyncedAt(url, this.crowdedSeconds.length > 0 ? null : startedAt)
       if (outranksRecords !== undefined) this.store.records.setOutranked(url, outranksRecords)
     })
     if (count === null) return syncedAt === null ? 'done' : 'uncounted'
@@ -136,6 +136,12 @@ export class Download {
     const count = await this.reader.connection.count({ ...this.#drafts, ...range })
     await this.reader.settled()
     return count
+  }
+
+  /** The earlier of two estimates, since our clock may have been set forward, and a late cursor would skip drafts. */
+  get #relayTime(): number {
+    const { skew, relayMs, steadyMs } = this.#clock
+    return Math.min(nowSeconds() + skew, Math.floor((relayMs + performance.now() - steadyMs) / 1000))
   }
 
   #holdings({ since = 0, until = Number.MAX_SAFE_INTEGER }: Range): Holding[] {

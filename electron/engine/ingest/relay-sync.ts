@@ -43,7 +43,7 @@ export class RelaySync {
   readonly #waiters = new Waiters()
   readonly #reconnecting: Reconnecting
   #lookups?: Lookups
-  #reconciledAtMs = -Infinity
+  #isReconcileDue = (): boolean => true
   #hasSignedInLate = false
 
   constructor(
@@ -110,11 +110,11 @@ export class RelaySync {
     for (let retryMs = FIRST_RETRY_MS; ;) {
       const left = await download.catchUp()
       await this.#goLive(download, lookups)
-      if (left === 'dropped' || (left === 'uncounted' && isOver(this.#reconciledAtMs, RECONCILE_EVERY_MS))) {
+      if (left === 'dropped' || (left === 'uncounted' && this.#isReconcileDue())) {
         await download.reconcile()
         await this.#goLive(download, lookups)
-        this.#reconciledAtMs = Date.now()
-      } else if (left === 'done') this.#reconciledAtMs = Date.now()
+        this.#isReconcileDue = countdown(RECONCILE_EVERY_MS)
+      } else if (left === 'done') this.#isReconcileDue = countdown(RECONCILE_EVERY_MS)
 
       const isShort = download.missingCount > 0
       await this.#rest(Math.min(isShort ? retryMs : Infinity, CATCH_UP_EVERY_MS), download.reader.connection.signal)
@@ -155,17 +155,18 @@ export class RelaySync {
   }
 
   async #rest(ms: number, signal: AbortSignal): Promise<void> {
-    const startedAtMs = Date.now()
-    // Timers stand still while the computer sleeps, but waking has the condition tested too.
+    const isOver = countdown(ms)
+    // Waking has the condition tested too.
     const timer = setInterval(() => this.#waiters.recheck(), ms + 100)
-    await this.#waiters
-      .until(() => this.#hasSignedInLate || isOver(startedAtMs, ms), signal)
-      .finally(() => clearInterval(timer))
+    await this.#waiters.until(() => this.#hasSignedInLate || isOver(), signal).finally(() => clearInterval(timer))
   }
 }
 
-/** A clock that was set back counts as time passed. */
-const isOver = (startedAtMs: number, ms: number): boolean => Math.abs(Date.now() - startedAtMs) >= ms
+/** Gives a test of whether the time is up. The wall clock can be set back, and the other stands still during sleep. */
+function countdown(ms: number): () => boolean {
+  const [wallMs, steadyMs] = [Date.now(), performance.now()]
+  return () => Math.max(Date.now() - wallMs, performance.now() - steadyMs) >= ms
+}
 
 function problemWith({ crowdedSeconds: [second], missingCount }: Download): RelayState['problem'] {
   if (second === undefined && missingCount === 0) return null

@@ -8,8 +8,6 @@ import { refusal, RelayError } from './relay-error'
 import { signAs, signInError, type Caller } from './sign-in'
 import type { HttpRequest, Transport } from './transport'
 
-export { fetchRelayInfo, skewFrom }
-
 type Limits = Pick<HttpRequest, 'timeoutMs' | 'connectTimeoutMs' | 'signal'>
 type Path = '/events' | '/query' | '/count'
 export type BridgeCaller = Caller & { transport: Pick<Transport, 'request'> }
