@@ -5,7 +5,7 @@ import { fileKey, keysOf, nameIn, valuesIn } from '../../shared/protocol/drafts/
 import { sealDraft } from '../../shared/protocol/drafts/sealing'
 import type { NostrEvent } from '../../shared/protocol/events/event'
 import { shortNpub } from '../../shared/protocol/events/keys'
-import { hashOf, settingOf } from '../../shared/protocol/settings/fold'
+import { hashOf, lastRank, settingOf } from '../../shared/protocol/settings/fold'
 import type { Activity } from './activity'
 import { requireOwner, type Credentials } from './credentials'
 import { describe, stateOf } from './describe'
@@ -46,7 +46,9 @@ export class Proposer {
     if (keysOf(values).every((key) => settingOf(sync.memory.folded, key)?.value === values[key])) return undefined
 
     const name = this.#ownName()
-    const isIntroduction = !name && fieldsOf(change).join() === 'displayName,systemPrompt'
+    // From a key with any acceptance, even of a file, a create would ask for a second agent.
+    const isIntroduction =
+      !name && !lastRank(sync.memory.folded) && fieldsOf(change).join() === 'displayName,systemPrompt'
     const payload = isIntroduction ? newPayload('create', change, options) : name ? asUpdate(name) : unnamed
     return this.#send({ ...payload, base: this.#baseOf(payload) }, options)
   }

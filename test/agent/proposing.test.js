@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { attest } from '../../shared/protocol/drafts/attestation'
+import { shortNpub } from '../../shared/protocol/events/keys'
 import { hashOf } from '../../shared/protocol/settings/fold'
 import { inFrontOf } from '../cli/front'
 import { CHANNEL_ID, newAgent, newOwner } from '../support/people'
@@ -164,4 +165,10 @@ test('a file is proposed byte for byte, and is signed, based on and deleted like
   await decide(deletion, 'accepted', { applied: { path, content: null }, order: 8 })
   expect([(await sdk.signed()).files[path].value, await sdk.configuration()]).toEqual([null, {}])
   await expect(sdk.proposeFile({ path, content: 'x'.repeat(70_000) })).rejects.toThrow('the limit is 61,440')
+})
+
+test('an agent that has only files signed, and no name, asks for a change to itself and not for a new agent', async () => {
+  const { sdk, relay, agent } = await scene()
+  relay.seed(agent.ownChange({ path: 'AGENTS.md', content: 'Be brief.' }))
+  expect(await sdk.propose(ADA)).toMatchObject({ action: 'update', request: { agentName: shortNpub(agent.pubkey) } })
 })
