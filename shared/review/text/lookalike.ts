@@ -1,5 +1,5 @@
 // Letters that pass for others, by the table of confusable characters in Unicode's UTS #39.
-import confusables from 'unhomoglyph/data.json'
+import confusables from 'unhomoglyph/data.json' with { type: 'json' }
 import type { Span } from './spans'
 
 const prototypeOf = (character: string): string => (confusables as Record<string, string>)[character] ?? character
