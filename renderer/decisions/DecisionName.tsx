@@ -6,7 +6,7 @@ import { AgentText } from '../components/text/AgentText'
 const VERDICT_LABELS: Record<Verdict, string> = { accepted: 'Accepted', declined: 'Declined', superseded: 'Superseded' }
 
 const verbOf = ({ kind, verdict }: DecisionView): string =>
-  ({ verdict: VERDICT_LABELS[verdict], change: 'Changed', revocation: 'Revoked' })[kind]
+  ({ verdict: VERDICT_LABELS[verdict], change: 'Signed settings for', revocation: 'Revoked' })[kind]
 
 /** "Declined Scheduler", or "Accepted 12 drafts". What only followed from another decision is not counted. */
 export function DecisionName({ decisions }: { decisions: DecisionView[] }) {

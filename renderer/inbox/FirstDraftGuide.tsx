@@ -81,8 +81,10 @@ export function FirstDraftGuide({ agents, children }: { agents: AgentSummary[]; 
             )
           }
         >
-          <p>Run this there, and paste the invite. This page notices when {name} has joined.</p>
-          <CopyBlock label="the command" text="countersign join" />
+          <p>
+            Run <code>countersign join</code> there, and it asks for the invite. This page notices when {name} has
+            joined.
+          </p>
           <Button shortcut="I" onClick={showInvite}>
             Show invite
           </Button>

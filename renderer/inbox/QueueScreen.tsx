@@ -16,7 +16,7 @@ import { QueueList } from './QueueList'
 import { indexOfDraft, nextDraft } from './rows'
 import './inbox.css'
 
-const ReviewPane = lazily(async () => (await import('../review/ReviewPane')).ReviewPane)
+const ReviewPane = lazily(async () => (await import('../review/ReviewPane')).ReviewPane, { afterPaint: true })
 const BulkPane = lazily(async () => (await import('./BulkPane')).BulkPane)
 
 const NO_ROWS: QueueRow[] = []

@@ -11,7 +11,7 @@ import { navigate } from '../state/navigation'
 import { useTopic } from '../state/topics'
 import { useHints } from './hints'
 
-/** Such a relay works in full, so this is said once. After that, only Settings says it. */
+/** Most such relays work in full, so this is said once. After that, only Settings says it. */
 function OpenRelayNotice() {
   const known = useHints((hints) => hints.knownOpenRelays)
   const relays = useTopic('sync')?.relays.filter(({ url, isOpenToAll }) => isOpenToAll && !known.includes(url)) ?? []
@@ -31,8 +31,8 @@ function OpenRelayNotice() {
       title={`On ${listed(relays.map(hostOf))}, anyone can see who writes to whom.`}
       actions={action}
     >
-      What your drafts say stays encrypted, and everything works. A relay that supports NIP-AD, such as the built-in
-      one, hides this too.
+      Drafts stay encrypted. Such a relay lacks NIP-AD, the standard for drafts, and may even refuse them: your agents
+      are then told so. The built-in relay has neither problem.
     </Banner>
   )
 }

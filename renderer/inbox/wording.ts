@@ -3,11 +3,12 @@ import { grouped } from '../../shared/protocol/base/text'
 import { nameKey } from '../../shared/protocol/drafts/fields'
 import { isField, labelOf } from '../../shared/protocol/drafts/request'
 import { RISK_LABELS } from '../../shared/review/drafts/risk-kinds'
-import { capitalised, promptFirst } from '../review/wording'
+import { capitalised, promptFirst, splitPath } from '../review/wording'
 
 function describeChange({ key, value, isDeletion }: ChangeSummary): string {
-  if (isDeletion) return `deletes ${labelOf(key)}`
-  return value === null ? labelOf(key) : `${labelOf(key)} to ${value}`
+  if (isField(key)) return value === null ? labelOf(key) : `${labelOf(key)} to ${value}`
+  const { name, folder } = splitPath(labelOf(key))
+  return `${isDeletion ? 'deletes ' : ''}${name}${folder && ` in ${folder}`}`
 }
 
 /** "Prompt · model to large-2". It holds an agent's text. */

@@ -15,7 +15,8 @@ import { ValueRow } from './ValueRow'
 import { settingTitle, sourceNote } from './wording'
 import { valueToSign, withIncluded, type Work } from './work'
 
-type Props = { review: Review; work: Work; update: UpdateWork }
+/** While `isFrozen`, it stays as it was drawn. */
+type Props = { review: Review; work: Work; update: UpdateWork; isFrozen: boolean }
 
 /** An ignored value is never applied, so its start is enough to tell what the agent tried. */
 const IGNORED_SHOWN = 300
@@ -87,7 +88,11 @@ function ChangeList({ review, work, update }: Props) {
 }
 
 const looksTheSame = (a: Props, b: Props): boolean =>
-  a.review === b.review && a.update === b.update && shallow({ ...a.work, reason: '' }, { ...b.work, reason: '' })
+  b.isFrozen ||
+  (!a.isFrozen &&
+    a.review === b.review &&
+    a.update === b.update &&
+    shallow({ ...a.work, reason: '' }, { ...b.work, reason: '' }))
 
 /** Every proposed setting against its current value, as it would be signed. Typing a reason does not redraw it. */
 export const Changes = memo(ChangeList, looksTheSame)

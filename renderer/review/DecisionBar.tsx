@@ -83,7 +83,8 @@ export function DecisionBar(props: Props) {
             title={choice.needsWords && 'Decline, with your comments and reason (Shift D)'}
             aria-disabled={paused.includes(choice.verdict) || isOff(choice.verdict)}
             data-paused={(paused.includes(choice.verdict) && !isOff(choice.verdict)) || undefined}
-            // The second click of a double click would land on the next draft.
+            // The second click of a double click would land on the next draft, or leave the focus here for a Space.
+            preventFocusOnPress
             onClick={(event) => event.detail < 2 && attempt(choice)}
           >
             {choice.label}

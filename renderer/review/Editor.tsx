@@ -15,7 +15,7 @@ type Props = { changes: Change[]; work: Work; update: UpdateWork; onClose: () =>
 
 const ACCESS_OPTIONS = RESPOND_TO.map((value) => ({ value: value as string, label: ACCESS_MEANINGS[value] ?? value }))
 
-/** The diff below it follows each key, so what is signed stays in view as a diff. */
+/** The diff below it follows the typing, so what is signed stays in view as a diff. */
 export function Editor({ changes, work, update, onClose }: Props) {
   const valueOf = (change: Change): string => valueToSign(work, change) ?? ''
   const cleaned = (change: Change): string => withoutHidden(valueOf(change), { isOneLine: !isLongText(change.key) })

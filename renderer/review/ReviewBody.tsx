@@ -36,10 +36,17 @@ function Effects({ review: { effects, provisional, isHeld } }: { review: Review 
   )
 }
 
-type Props = { review: Review; work: Work; update: UpdateWork; onOpen: (id: string) => void; editor: ReactNode }
+type Props = {
+  review: Review
+  work: Work
+  update: UpdateWork
+  onOpen: (id: string) => void
+  editor: ReactNode
+  isFrozen: boolean
+}
 
 /** From what the owner has to settle first, down to the changes themselves. */
-export function ReviewBody({ onOpen, editor, ...parts }: Props) {
+export function ReviewBody({ onOpen, editor, isFrozen, ...parts }: Props) {
   const { review } = parts
   const isPending = review.state === 'pending'
   return (
@@ -50,7 +57,7 @@ export function ReviewBody({ onOpen, editor, ...parts }: Props) {
       {review.declined && <DeclinedBefore declined={review.declined} changes={review.changes} />}
       {review.older.length > 0 && <Revisions review={review} onOpen={onOpen} />}
       {editor}
-      <Changes {...parts} />
+      <Changes {...parts} isFrozen={isFrozen} />
       {isPending && <Effects review={review} />}
     </>
   )

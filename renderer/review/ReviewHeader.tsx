@@ -17,7 +17,7 @@ import { hintFor, useShortcuts } from '../shortcuts/shortcuts'
 import { bridge } from '../state/bridge'
 import { openDialog } from '../state/dialogs'
 import { navigate } from '../state/navigation'
-import { channelLabel, promptFirst } from './wording'
+import { channelLabel, promptFirst, splitPath } from './wording'
 
 const TRUST: Record<Trust, string> = {
   attested: 'Your agent',
@@ -42,12 +42,14 @@ function titleOf({ action, name, sender, target, changes, creates }: Review): Re
       if (target?.pubkey === sender.pubkey) return [subject, ` asks to change its ${settings}`]
       return [asker, ` asks to change the ${settings} of `, subject]
     case 'file':
-      return [subject, ` asks to ${changes.map(fileVerb).join('')} `, isolated(settings)]
+      return [subject, ` asks to ${changes.map(fileVerb).join('')} `, isolated(splitPath(settings).name)]
   }
 }
 
-function versionNote({ versions: { current, base }, state }: Review): string | null {
-  if (state !== 'pending' || current === 0) return null
+function versionNote({ versions: { current, base }, state, changes }: Review): string | null {
+  // A Buzz record, or an acceptance that is not sent yet, has no number. The change itself then names its source.
+  const isNumbered = changes.every((change) => !change.current || change.current.source.from === 'draft')
+  if (state !== 'pending' || current === 0 || !isNumbered) return null
   if (base === null) return `compared with version ${current}`
   return `based on version ${base}, ${base === current ? 'the current one' : `and the current one is ${current}`}`
 }

@@ -11,6 +11,7 @@ import { Notices } from './Notices'
 import { ReviewBody } from './ReviewBody'
 import { ReviewHeader } from './ReviewHeader'
 import { updateWork, useWork, type UpdateWork } from './saved-work'
+import { useBurst } from './useBurst'
 import { useReview } from './useReview'
 import { AS_SENT, choiceOf, hasEdits, writtenComments } from './work'
 import './review.css'
@@ -41,6 +42,8 @@ export function ReviewPane({ id, isJustShown, onOpen, onMoved, onDecide }: Props
   const isSaving = useDeciding((state) => state.saving.has(shownId))
   const [asked, setAsked] = useState<Pick<Review, 'id' | 'basis'> | null>(null)
   const [editedId, setEditedId] = useState<string | null>(null)
+  // A long text takes too long to compare at each key, so the diff waits for a pause, and deciding waits for the diff.
+  const editing = useBurst()
   const scroller = useRef<HTMLDivElement>(null)
 
   // The editor takes the focus as it opens, so walking the list must never come back to an open one.
@@ -80,21 +83,25 @@ export function ReviewPane({ id, isJustShown, onOpen, onMoved, onDecide }: Props
     setAsked(null)
     void onDecide({ verdict, reason: work.reason, comments, confirmed, drafts: [shown] })
   }
-  const editor = isEditing && <Editor changes={review.changes} work={work} update={update} onClose={toggleEditor} />
+  const edit: UpdateWork = (change) => {
+    editing.note()
+    update(change)
+  }
+  const editor = isEditing && <Editor changes={review.changes} work={work} update={edit} onClose={toggleEditor} />
 
   return (
     <section className="review" aria-label="Draft review">
       <ReviewHeader review={review} />
       <div key={review.id} ref={scroller} className="page" tabIndex={0}>
         <Notices review={review} hasMoved={hasMoved} saveProblem={problem} onOpen={onOpen} />
-        <ReviewBody {...{ review, work, update, onOpen, editor }} />
+        <ReviewBody {...{ review, work, update, onOpen, editor }} isFrozen={editing.isOn} />
       </div>
       <DecisionBar
         subject="this draft"
         reason={work.reason}
         onReason={(reason) => update((latest) => ({ ...latest, reason }))}
         commentCount={comments.length}
-        paused={isStale || isJustShown || isSaving || asked !== null ? VERDICTS : []}
+        paused={isStale || editing.isOn || isJustShown || isSaving || asked !== null ? VERDICTS : []}
         unavailable={unavailable}
         onDecide={(verdict) =>
           verdict === 'accepted' && review.risks.length > 0 ? setAsked(review) : send(verdict, false)

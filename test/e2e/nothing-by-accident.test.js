@@ -89,7 +89,7 @@ test('a letter that opens a confirmation cannot be followed by prose that confir
 
 test('a held key, a double click and a Space after a click each decide one draft', async () => {
   const fleet = await newFleet()
-  fleet.newcomers('Ada', 'Brook', 'Cato', 'Dara', 'Eli')
+  const [, , cato] = fleet.newcomers('Ada', 'Brook', 'Cato', 'Dara', 'Eli')
   const app = await fleet.open(5)
 
   await readyToDecide(app, 'Ada')
@@ -110,6 +110,7 @@ test('a held key, a double click and a Space after a click each decide one draft
   await app.settled(2)
   const verdicts = () => fleet.relay.stored(44301).length
   await expect.poll(verdicts).toBe(3)
+  expect(await fleet.answer(cato.agent, cato.draft)).toMatchObject({ status: 'superseded' })
   expect(await app.rows().allInnerTexts()).toEqual([expect.stringContaining('Dara'), expect.stringContaining('Eli')])
 })
 

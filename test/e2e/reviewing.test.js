@@ -224,7 +224,10 @@ test('the empty inbox leads from Add agent to a first draft, and its decision en
   await readyToDecide(app, 'Coder asks to add AGENTS.md')
   expect(await app.review().innerText()).toContain('New file · 10 bytes')
   await app.button('Accept').click()
-  await app.page.getByRole('region', { name: 'Recent decisions' }).getByText('Read by the agent').waitFor()
+  await app.page
+    .getByRole('region', { name: 'Recent decisions' })
+    .getByText(/Accepted Coder.*Read by the agent/)
+    .waitFor()
   await app.page.getByText('Nothing to review').waitFor()
   expect(await app.button('Undo').count()).toBe(0)
   await app.screenshot('read')
