@@ -18,7 +18,7 @@ import { duration, median, percentile, repeat, timed, times, whole, type Report 
 import { newPrompt } from '../texts'
 
 const RUNS = 21
-const IDLE_MS = 10_000
+const IDLE_MS = 30_000
 
 /** A new agent with a signed prompt, and a way for its owner to sign more. */
 async function newHost(relay: string) {
@@ -73,6 +73,7 @@ async function watching(report: Report, { connection, prepare, env }: Host, coun
   const { pid, next, stop, startMs } = await start()
   try {
     report.timing('`watch`: a later start', size, startMs)
+    // The first seconds after a start are not idle yet.
     await sleep(IDLE_MS / 2)
     const before = cpuMs(pid)
     await sleep(IDLE_MS)
