@@ -44,35 +44,33 @@ export function CommandMenu({ view, sections, onPick }: Props) {
   return (
     <div className="chat-popup">
       {sections.length > 0 && (
-        <ListBox
-          className="options"
-          aria-label="Commands"
-          autoFocus="first"
-          render={(list) => <div {...list} tabIndex={0} />}
-        >
-          {sections.map(({ bot, entries }) => (
-            <ListBoxSection key={bot?.pubkey ?? 'recent'} id={bot?.pubkey ?? 'recent'}>
-              <Header className="options-header">{bot ? <Name person={bot} /> : 'Recent'}</Header>
-              {entries.map((entry) => (
-                <ListBoxItem
-                  key={entry.key}
-                  id={entry.key}
-                  className="option"
-                  textValue={entry.command.name}
-                  onAction={() => onPick(entry)}
-                >
-                  <span className="option-text">
-                    <Signature command={entry.command} />
-                    <span className="muted small">
-                      {!bot && view.bots.length > 1 && <AgentText text={`${nameOf(entry.bot)} · `} />}
-                      <AgentText text={entry.command.description} />
+        // What scrolls must take the focus, and a list that can take it would take it from the field.
+        <div className="chat-options" tabIndex={0}>
+          <ListBox className="options" aria-label="Commands" autoFocus="first">
+            {sections.map(({ bot, entries }) => (
+              <ListBoxSection key={bot?.pubkey ?? 'recent'} id={bot?.pubkey ?? 'recent'}>
+                <Header className="options-header">{bot ? <Name person={bot} /> : 'Recent'}</Header>
+                {entries.map((entry) => (
+                  <ListBoxItem
+                    key={entry.key}
+                    id={entry.key}
+                    className="option"
+                    textValue={entry.command.name}
+                    onAction={() => onPick(entry)}
+                  >
+                    <span className="option-text">
+                      <Signature command={entry.command} />
+                      <span className="muted small">
+                        {!bot && view.bots.length > 1 && <AgentText text={`${nameOf(entry.bot)} · `} />}
+                        <AgentText text={entry.command.description} />
+                      </span>
                     </span>
-                  </span>
-                </ListBoxItem>
-              ))}
-            </ListBoxSection>
-          ))}
-        </ListBox>
+                  </ListBoxItem>
+                ))}
+              </ListBoxSection>
+            ))}
+          </ListBox>
+        </div>
       )}
       <p className="options-foot" role="status">
         {footnote(view, sections.flatMap(({ entries }) => entries).length)}

@@ -221,3 +221,23 @@ test('a reply shows simple Markdown, and its HTML, images and links stay text', 
   await type('+')
   expect(await app.field('Message').inputValue()).toBe('+one\ntwo')
 })
+
+test('a long menu scrolls with the arrow keys, while the focus stays in the message', async () => {
+  const { relay, agents, app, page, log, menu, replies, press, focusIsOn, check } = await openCommands('Release helper')
+  const job = (_, index) => command({ name: `job-${index}`, description: 'Run a job', run: () => `Ran ${index}` })
+  await runBot(agents[0], [relay], Array.from({ length: 20 }, job))
+  await page.getByRole('option', { name: /Release helper/ }).click()
+  await log.getByText('Type / to see 20 commands.').waitFor()
+  await app.button('Show commands').click()
+  await menu.waitFor()
+  await press(...Array(15).fill('ArrowDown'))
+  const isInSight = (option) => {
+    const { x, y, height } = option.getBoundingClientRect()
+    return option.contains(document.elementFromPoint(x + 20, y + height / 2))
+  }
+  await expect.poll(() => menu.getByRole('option', { name: /job-15/ }).evaluate(isInSight)).toBe(true)
+  await check('long-menu')
+  await press('Enter')
+  await replies.getByText('Ran 15').waitFor()
+  await focusIsOn('Message')
+})
