@@ -179,7 +179,8 @@ export class RelayConnection {
     const listener = {
       message: (text: string) => {
         this.#receive(text)
-        if (this.#signIn.hasBegun) greeted.abort()
+        // Aborting again would build an exception for every frame.
+        if (!greeted.signal.aborted && this.#signIn.hasBegun) greeted.abort()
       },
       pong: () => {
         this.#heardSincePing = true
