@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { extname, join } from 'node:path'
-import { protocol } from 'electron'
+import { protocol, type ProtocolResponse } from 'electron'
 import { RENDERER_FOLDER } from '../files/bundle'
 
 const SCHEME = 'app'
@@ -44,15 +44,21 @@ export function declareAppScheme(): void {
   ])
 }
 
+function responseTo(url: string): ProtocolResponse {
+  const { pathname } = new URL(url)
+  const type = CONTENT_TYPES[extname(pathname)]
+  const file = join(RENDERER_FOLDER, pathname)
+  if (!type || !isAppUrl(url) || !BUNDLE_PATH.test(pathname) || !existsSync(file))
+    return { statusCode: 404, data: Buffer.alloc(0) }
+  const headers = { 'Content-Type': type, 'Content-Security-Policy': POLICY, 'X-Content-Type-Options': 'nosniff' }
+  // The files are small, and each turn of the busy main thread that a read waited for would delay the launch.
+  return { headers, data: readFileSync(file) }
+}
+
+/**
+ * The newer `protocol.handle` would load all of Node's `fetch` while the window waits, which is a third of this
+ * thread's script time at launch. `protocol.registerSource` can take over once every supported Electron has it.
+ */
 export function serveBundle(): void {
-  protocol.handle(SCHEME, ({ url }) => {
-    const { pathname } = new URL(url)
-    const type = CONTENT_TYPES[extname(pathname)]
-    const file = join(RENDERER_FOLDER, pathname)
-    if (!type || !isAppUrl(url) || !BUNDLE_PATH.test(pathname) || !existsSync(file))
-      return new Response(null, { status: 404 })
-    const headers = { 'Content-Type': type, 'Content-Security-Policy': POLICY, 'X-Content-Type-Options': 'nosniff' }
-    // The files are small, and each turn of the busy main thread that a read waited for would delay the launch.
-    return new Response(readFileSync(file), { headers })
-  })
+  protocol.registerBufferProtocol(SCHEME, ({ url }, respond) => respond(responseTo(url)))
 }
