@@ -114,7 +114,7 @@ export function rewrite(seed: number, language: Language, sectionCount?: number)
     changedWords += wordsOf(text).length
     return text
   }
-  const dropped = some(1, 3, () => {
+  const takenOut = some(1, 3, () => {
     const { unit, sentence } = take()
     return counting(spoken(unit.splice(unit.indexOf(sentence), 1)[0]!))
   })
@@ -136,12 +136,16 @@ export function rewrite(seed: number, language: Language, sectionCount?: number)
   if (reorders) some(1, 4, () => next.splice(random(next.length), 0, ...next.splice(random(next.length), 1)))
 
   const [before, after] = [written(old, oldWidth), written(next, newWidth)]
+  // The grammar can make one sentence twice, and it is not lost while a copy is left.
+  const left = new Set(next.flatMap(({ units }) => units.flat().map(spoken)))
+  const dropped = takenOut.filter((sentence) => !left.has(sentence))
   return { language, before, after, changedWords, dropped, isRearranged: reorders || rewraps || movesRules }
 }
 
 const SIZES: Record<Language, number> = { English: 200, Hebrew: 20, Chinese: 20 }
 
-export const corpus = (): Rewrite[] =>
+/** The tests use the first seeds, and the diff was tuned on those. */
+export const corpus = (firstSeed = 1): Rewrite[] =>
   (Object.keys(SIZES) as Language[]).flatMap((language) =>
-    Array.from({ length: SIZES[language] }, (_, i) => rewrite(i + 1, language)),
+    Array.from({ length: SIZES[language] }, (_, i) => rewrite(firstSeed + i, language)),
   )

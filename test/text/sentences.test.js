@@ -35,6 +35,12 @@ test('a new rule that only resembles the dropped one does not stand in for it', 
   expect(removedSentences(`${before}\n`, `${after}\n`).dropped).toMatchObject([{ text: before }])
 })
 
+test('a long rule is dropped, not reworded, when only its closing phrases survive in its neighbour', () => {
+  const before = 'Do not restart our unread log file with a short note as soon as it arrives.'
+  const after = 'You should cancel each large survey with a short note as soon as it arrives.'
+  expect(removedSentences(before, after).dropped).toMatchObject([{ text: before }])
+})
+
 test('a repeated sentence is not gone while one copy is left', () =>
   expect(removedSentences('Be brief.\nCite it.\nBe brief.', 'Be brief.\nCite it.').dropped).toEqual([]))
 

@@ -13,12 +13,16 @@ import { wordsOf } from '../../../shared/review/text/words'
 import type { Bench } from '../bench'
 import { median, repeat, timed, times, whole } from '../report'
 import { corpus, rewrite, type Rewrite } from '../rewrite-corpus'
+import { reviewRewrites } from './rewrite-review'
 
 /** `marked`: words shown as changed. `read`: all the words on the lines that show a change. */
 type Load = { marked: number; read: number }
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0)
 const wordsIn = (texts: string[]): number => sum(texts.map((text) => wordsOf(text).length))
+
+/** No rewrite from here on was looked at while the diff was tuned. After tuning on these, move on to others. */
+const UNSEEN_SEED = 1_000_001
 
 /** About the length of the line that announces a move. */
 const WORDS_PER_MOVE = 15
@@ -97,18 +101,23 @@ function analyse({ before, after }: Rewrite): void {
   for (const text of [before, after]) findHidden(text)
 }
 
-export async function rewrites({ report }: Pick<Bench, 'report'>): Promise<void> {
+export async function rewrites(bench: Bench): Promise<void> {
+  await compareWithGit(bench)
+  await reviewRewrites(bench)
+}
+
+async function compareWithGit({ report }: Bench): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), 'countersign-rewrites-'))
   let results: ReturnType<typeof measure>[]
   try {
-    results = corpus().map((each) => measure(each, folder))
+    results = corpus(UNSEEN_SEED).map((each) => measure(each, folder))
   } finally {
     rmSync(folder, { recursive: true })
   }
 
   const groups = {
-    'all rewrites': results,
-    'rewrites with edits only': results.filter(({ isRearranged }) => !isRearranged),
+    rewrites: results,
+    'with edits only': results.filter(({ isRearranged }) => !isRearranged),
   }
   const tools = {
     ours: 'Countersign',
@@ -120,7 +129,7 @@ export async function rewrites({ report }: Pick<Bench, 'report'>): Promise<void>
     for (const tool of Object.keys(tools) as (keyof typeof tools)[]) {
       const perChanged = (load: keyof Load): string => (sum(group.map((each) => each[tool][load])) / changed).toFixed(2)
       const measured = `${perChanged('marked')} marked, ${perChanged('read')} read`
-      report.timing(`Words for each word changed: ${tools[tool]}`, `${name} (${group.length})`, measured)
+      report.timing(`Words for each word changed: ${tools[tool]}`, `${group.length} ${name}`, measured)
     }
   }
   const worst = Math.max(...results.map(({ ours, changedWords }) => ours.marked / changedWords))
@@ -147,7 +156,7 @@ export async function rewrites({ report }: Pick<Bench, 'report'>): Promise<void>
     surfaced === dropped,
   )
 
-  const large = Array.from({ length: 9 }, (_, i) => rewrite(i + 1, 'English', 66))
+  const large = Array.from({ length: 9 }, (_, i) => rewrite(UNSEEN_SEED + i, 'English', 66))
   const size = `${whole(median(large.map(({ after }) => after.length)) / 1000)} KB`
   report.timing(
     'Comparing a rewrite, before drawing',

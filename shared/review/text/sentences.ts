@@ -25,9 +25,16 @@ type Fates = {
 
 /**
  * A sentence counts as reworded, not dropped, when a new one has this share of its pairs of neighbouring words. Rules
- * resemble each other, so one in another place has to be much closer.
+ * resemble each other, so one in another place has to be much closer. Half of a long sentence can be stock phrases,
+ * which an unrelated neighbour has too.
  */
-const REWORDED_SHARE = { inItsPlace: 0.5, elsewhere: 0.8 }
+const REWORDED_SHARE = { inItsPlace: 0.5, longInItsPlace: 0.6, elsewhere: 0.8 }
+const LONG_SENTENCE_WORDS = 12
+
+function shareNeeded({ place: from, words }: Differing, { place: to }: Differing): number {
+  if (from.follows !== to.follows && from.precedes !== to.precedes) return REWORDED_SHARE.elsewhere
+  return words.length < LONG_SENTENCE_WORDS ? REWORDED_SHARE.inItsPlace : REWORDED_SHARE.longInItsPlace
+}
 
 export const sentencesOf = (lines: Lines, blocks: Span[]): Sentence[] =>
   blocks
@@ -66,9 +73,7 @@ function traceSentences(before: string, after: string): Fates {
     next.map(({ words }) => words),
   )) {
     const [sentence, successor] = [old[match.before]!, next[match.after]!]
-    const [from, to] = [sentence.place, successor.place]
-    const share =
-      REWORDED_SHARE[from.follows === to.follows || from.precedes === to.precedes ? 'inItsPlace' : 'elsewhere']
+    const share = shareNeeded(sentence, successor)
     // One new sentence can stand for two old ones only if it is long enough to hold both.
     const isClose = match.shared >= share * (sentence.words.length + 1) && match.shared <= room[match.after]!
     if (!isClose || reworded.has(sentence)) continue
