@@ -22,10 +22,20 @@ function Rationale({ why }: { why: string }) {
   )
 }
 
-function Effects({ review: { effects, provisional, isHeld } }: { review: Review }) {
+function fileNote({ action, isHeld, changes }: Review): string | null {
+  if (isHeld) return 'This is held on the agent’s computer, and takes effect only when you accept it.'
+  const isFirstVersion = action === 'file' && changes.some(({ isNew }) => isNew)
+  return isFirstVersion
+    ? 'You have signed no version of this file. If it is watched, declining removes it and keeps a copy.'
+    : null
+}
+
+function Effects({ review }: { review: Review }) {
+  const { effects, provisional } = review
+  const note = fileNote(review)
   return (
     <div className="effects muted small">
-      {isHeld && <p>This edit is held on the agent’s computer. The file stays as you signed it until you accept.</p>}
+      {note && <p>{note}</p>}
       {effects.map((effect) => (
         <p key={effect}>
           <AgentText text={effect} />
