@@ -40,6 +40,8 @@ if (!(scale > 0) || positionals.some((name) => !Object.hasOwn(SECTIONS, name))) 
 // Signatures that are timed here, as a baseline, get the setting that the console gives its own.
 speedUpSignatures()
 allowCoreDumps()
+// Each relay that is running listens for this process's exit.
+process.setMaxListeners(0)
 profiling.isOn = values.profile
 const bench = new Bench(scale)
 const { report } = bench

@@ -23,17 +23,25 @@ export async function run(program: string, args: string[], env: NodeJS.ProcessEn
 
 export type RelayProcess = { url: string; stop(): Promise<unknown> }
 
-export async function startRelayProcess(folder: string): Promise<RelayProcess> {
-  const child = spawn(process.execPath, [COMMAND, 'relay', '--port', '0', '--data', folder], {
-    stdio: ['ignore', 'pipe', 'ignore'],
-  })
-  const ended = once(child, 'exit')
+/** For a program that prints its address. It ends with this process at the latest. */
+export async function startServer(
+  program: string,
+  args: string[],
+  errors: 'ignore' | 'inherit',
+): Promise<RelayProcess> {
+  const child = spawn(program, args, { stdio: ['ignore', 'pipe', errors] })
+  const kill = (): boolean => child.kill()
+  process.on('exit', kill)
+  const ended = once(child, 'exit').finally(() => process.off('exit', kill))
   for await (const line of createInterface(child.stdout)) {
     const [url] = line.match(/ws:\/\/\S+/) ?? []
-    if (url) return { url, stop: () => Promise.all([ended, child.kill()]) }
+    if (url) return { url, stop: () => Promise.all([ended, kill()]) }
   }
-  throw new Error('The relay did not start.')
+  throw new Error(`${args[0]} did not start its relay.`)
 }
+
+export const startRelayProcess = (folder: string): Promise<RelayProcess> =>
+  startServer(process.execPath, [COMMAND, 'relay', '--port', '0', '--data', folder], 'ignore')
 
 /** A relay that holds nothing, for the length of the work. */
 export async function withNewRelay<T>(work: (url: string) => Promise<T>): Promise<T> {

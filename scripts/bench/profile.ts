@@ -27,13 +27,14 @@ async function cpuByThread({ electron }: ConsoleWindow): Promise<Map<string, num
   return new Map(threads)
 }
 
-/** The engine is the first thread that the console starts and keeps. */
 const attachToEngine = ({ electron }: ConsoleWindow) =>
   electron.evaluateHandle(async () => {
     const session = new (process.getBuiltinModule('node:inspector').Session)()
     session.connect()
     const sessionId = await new Promise<string>((resolve) => {
-      session.once('NodeWorker.attachedToWorker', ({ params }) => resolve(params.sessionId))
+      session.on('NodeWorker.attachedToWorker', ({ params }) => {
+        if (params.workerInfo.url.endsWith('engine.cjs')) resolve(params.sessionId)
+      })
       session.post('NodeWorker.enable', { waitForDebuggerOnStart: false })
     })
     const ask = (method: string): Promise<string> =>

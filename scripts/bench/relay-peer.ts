@@ -1,11 +1,8 @@
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
 import { existsSync, mkdirSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { createInterface } from 'node:readline'
 import { cacheFolder } from '../../cli/runtime/electron.js'
 import { succeeds } from '../../cli/runtime/programs.js'
-import { helperScript, HOST_NODE, run, type RelayProcess } from './processes'
+import { helperScript, HOST_NODE, run, startServer, type RelayProcess } from './processes'
 
 const VERSION = '0.0.40'
 const PACKAGES = ['core', 'common', 'validator', 'event-repository-sqlite']
@@ -36,11 +33,5 @@ async function installPeer(): Promise<string> {
 /** Starts @nostr-relay on the Node that its addon was built for. */
 export async function startPeerRelay(dataFolder: string): Promise<RelayProcess> {
   const args = [helperScript('relay-peer-process'), await installPeer(), join(dataFolder, 'peer.sqlite')]
-  const child = spawn(HOST_NODE, args, { stdio: ['ignore', 'pipe', 'inherit'] })
-  const ended = once(child, 'exit')
-  for await (const line of createInterface(child.stdout)) {
-    const [url] = line.match(/ws:\/\/\S+/) ?? []
-    if (url) return { url, stop: () => Promise.all([ended, child.kill()]) }
-  }
-  throw new Error('@nostr-relay did not start.')
+  return startServer(HOST_NODE, args, 'inherit')
 }
