@@ -184,6 +184,8 @@ export type DecisionView = {
   /** It follows from another decision of its batch, as an older revision is superseded. */
   isStacked: boolean
   undoUntilMs: number
+  /** Nothing of its batch has left this computer, so `undo` works, even after `undoUntilMs`. */
+  canUndo: boolean
   /**
    * `sent`: a relay said OK. `read`: the agent reports that it has read it. `refused`: every relay said no.
    * `outdated`: the current value changed first. Those two are back in the queue. `dropped`: another computer decided

@@ -1,42 +1,11 @@
 import { expect, test } from 'vitest'
-import { parseInvite } from '../../shared/protocol/control/invite'
 import { sealNote } from '../../shared/protocol/control/notes'
-import { tagValue } from '../../shared/protocol/events/event'
-import { identityOf } from '../../shared/protocol/events/signatures'
 import { noSettings } from '../../shared/protocol/settings/fold'
 import { eventually, openConsole } from '../support/engine'
 import { startFaultyRelay } from '../support/faulty-relay'
 import { newAgent } from '../support/people'
+import { change, FERN, fleet, joined, learningOwners, pageOf } from './managed'
 import { ago, newWorld, runsOn, settingsOn } from './world'
-
-const FERN = { displayName: 'Fern', systemPrompt: 'Fern tends the orchard.' }
-const joined = (owner, invite) => newAgent(owner, { identity: identityOf(parseInvite(invite).value.secretKey) })
-const pageOf = (opened, { pubkey }) => eventually(() => opened.call('agent', { key: pubkey }))
-
-async function fleet() {
-  const world = await newWorld()
-  world.adopt(world.fern, 'Fern')
-  world.adopt(world.moss, 'Moss')
-  const opened = await world.openWith()
-  await eventually(() => opened.latest.queue.agents).toBe(2)
-  return { ...world, opened }
-}
-
-async function change(opened, { pubkey }, values, origin = { kind: 'edit' }) {
-  const request = { agent: pubkey, values, origin }
-  const { basis } = await opened.call('previewChange', request)
-  return opened.call('signChange', { ...request, basis, reason: '', confirmed: false })
-}
-
-/** As Buzz does, it takes nothing for an agent until that has written there itself. */
-function learningOwners(relay) {
-  const isKnown = (agent) => relay.events.some(({ pubkey }) => pubkey === agent)
-  relay.intercept = ([verb, event], client) => {
-    if (verb !== 'EVENT' || event.kind !== 44301 || isKnown(tagValue(event, 'agent'))) return false
-    client.send('OK', event.id, false, 'restricted: agent draft is not authorized for this agent owner')
-    return true
-  }
-}
 
 test("the owner's own change can be undone, reaches the agent, and is read by it", async () => {
   const { fern, relay, opened } = await fleet()

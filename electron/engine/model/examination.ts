@@ -1,11 +1,11 @@
 import type { DraftState } from '../../../shared/protocol/drafts/lifecycle'
 import type { ResolutionPayload } from '../../../shared/protocol/drafts/payloads'
-import { serialiseResolution } from '../../../shared/protocol/drafts/sealing'
+import { passingOnProblem, sizeProblem } from '../../../shared/protocol/settings/copies'
 import { isPersona, recordName } from '../../../shared/review/agents/buzz-records'
 import { desktopObjection } from '../../../shared/review/agents/buzz-writes'
 import { changedPubkey, type TargetChoice } from '../../../shared/review/agents/target'
 import { applyEdits, reasonToSend, type Edits } from '../../../shared/review/drafts/edits'
-import { covers, type SentDraft } from '../../../shared/review/drafts/revisions'
+import { coveredBy, type SentDraft } from '../../../shared/review/drafts/revisions'
 import { findRisks, type FoundRisk } from '../../../shared/review/drafts/risks'
 import type { Situation } from '../../../shared/review/drafts/situation'
 import { stateOf } from '../store/drafts'
@@ -40,7 +40,7 @@ export function standingOf({ store, queue }: Model, id: string): Standing | unde
     const revisions = [stack.newest, ...stack.older]
     const position = revisions.findIndex((revision) => revision.id === id)
     const draft = revisions[position]!
-    const older = revisions.slice(position + 1).filter((each) => position === 0 || covers(draft, each, queue.baseOf))
+    const older = coveredBy(draft, revisions.slice(position + 1))
     return { draft, state: 'pending', older, newer: position > 0 ? stack.newest : undefined }
   }
   const row = store.drafts.get(id)
@@ -57,12 +57,6 @@ export function recordBlockers({ writes }: Situation): string[] {
     const what = `${isPersona(write.record) ? 'persona' : 'agent record'} ${recordName(write.record)}`
     return objection ? [`Buzz Desktop would silently discard the ${what}, because ${objection}. Edit that out.`] : []
   })
-}
-
-/** Checked with the longest `order`, which is added at the time of signing. */
-export function sizeProblem(payload: ResolutionPayload): string | undefined {
-  const text = serialiseResolution({ ...payload, order: Number.MAX_SAFE_INTEGER })
-  return text.ok ? undefined : `It cannot be sent: ${text.error}.`
 }
 
 /** All that accepting a draft would mean. Both the review and the decision go through here, so they cannot differ. */
@@ -89,11 +83,13 @@ export function examine(
     applied: isEdited || request.action === 'file' ? request : undefined,
   })
 
+  const plain = acceptance('', new Date().toISOString())
+  const isPassedOn = agent !== undefined && agent.key !== draft.agent
   const blockers = [
     ...problems,
-    isEdited && problems.length === 0 && sizeProblem(acceptance('', new Date().toISOString())),
+    problems.length === 0 && (isPassedOn ? passingOnProblem(plain, request) : isEdited && sizeProblem(plain)),
     sender?.trust === 'revoked' && 'You revoked this key, so its drafts cannot be accepted.',
-    !agent && `${candidates.length} of your agents have this name. Pick the one that this draft changes.`,
+    !agent && `${candidates.length} of your agents could be meant by this name. Pick the one that this draft changes.`,
     ...recordBlockers(situation),
   ].filter((each) => typeof each === 'string')
 

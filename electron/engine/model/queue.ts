@@ -45,7 +45,7 @@ export class Queue {
     })
   }
 
-  /** A stack is a new object only when one of its subject's drafts came or went. */
+  /** A stack is a new object only when one of its drafts came or went. */
   get stacks(): Stack<PendingDraft>[] {
     this.#update()
     return [...this.#stacks.values()].flat()
@@ -86,7 +86,7 @@ export class Queue {
     return decision !== undefined && isInForce(decision)
   }
 
-  readonly baseOf: BaseOf = (draft) => {
+  readonly #baseOf: BaseOf = (draft) => {
     const { agent, payload } = draft
     const key = keysOf(valuesIn(payload.request))[0]!
     const [hash, settings] = [payload.base?.[key], this.store.settings.of(agent)]
@@ -143,8 +143,16 @@ export class Queue {
   #restack(subject: string): void {
     const drafts = this.#bySubject.get(subject)
     this.#restingOnSettings.delete(subject)
-    if (drafts?.size) return void this.#stacks.set(subject, stackRevisions(drafts.values(), this.baseOf))
-    this.#stacks.delete(subject)
-    this.#bySubject.delete(subject)
+    if (!drafts?.size) {
+      this.#stacks.delete(subject)
+      return void this.#bySubject.delete(subject)
+    }
+    const before = new Map(this.#stacks.get(subject)?.map((stack) => [stack.newest, stack]))
+    const stacks = stackRevisions(drafts.values(), this.#baseOf).map((stack) => {
+      const held = before.get(stack.newest)
+      const isSame = held?.older.length === stack.older.length && held.older.every((each, i) => each === stack.older[i])
+      return isSame ? held : stack
+    })
+    this.#stacks.set(subject, stacks)
   }
 }

@@ -1,6 +1,4 @@
-import { groupBy } from '../../../shared/protocol/base/collections'
 import { RESOLUTION_KIND } from '../../../shared/protocol/drafts/envelope'
-import { keysOf, valuesIn } from '../../../shared/protocol/drafts/request'
 import type { Signer } from '../../../shared/protocol/events/signer'
 import type { Ingest, LiveRelay } from '../ingest/ingest'
 import type { Model } from '../model/examination'
@@ -8,8 +6,10 @@ import { undoMsLeft, type Answer } from '../store/decision'
 import { isAgentUnknown, type Job } from './job'
 import type { RecordWriter } from './record-writer'
 import { deliverersOf, owed } from './routes'
-import { keepResolution, signAnswer } from './signing'
-import { conclude, settle, whyOutdated } from './standing'
+import { forgetTry, keepResolution, signAnswer } from './signing'
+import { returnIfOutdated } from './outdated'
+import { conclude, settle } from './standing'
+import { inSendingOrder } from './turns'
 
 export type Sending = {
   model: Model
@@ -19,51 +19,30 @@ export type Sending = {
   caughtUp(): Promise<void>
 }
 
-/** One from each agent, then a second from each, and so on: an agent with a long backlog delays no other. */
-function inTurns(answers: Answer[]): Answer[] {
-  const lines = [...groupBy(answers, ({ agent }) => agent).values()]
-  const placed = lines.flatMap((line) => line.map((answer, turn) => ({ answer, turn })))
-  return placed.sort((a, b) => a.turn - b.turn).map(({ answer }) => answer)
-}
-
-/**
- * Those whose time has come, the owner's own before the automatic ones. An acceptance waits for an earlier one that it
- * was reviewed against: one that sets the same setting, or the agent's name.
- */
-function inSendingOrder({ model: { store } }: Sending): Answer[] {
-  const ahead = new Set<string>()
-  const isBehind = ({ state, reviewed, follows }: Answer): boolean => {
-    if (state !== 'waiting') return false
-    if (!reviewed) return follows !== undefined && store.decisions.get(follows)?.state === 'waiting'
-    const settings = keysOf(valuesIn(reviewed.request)).map((key) => `${reviewed.targetKey} ${key}`)
-    const waits = [...settings, `${reviewed.targetKey} displayName`].some((setting) => ahead.has(setting))
-    for (const setting of settings) ahead.add(setting)
-    return waits
-  }
-  const answers = store.decisions.all.filter((each) => each.kind !== 'revocation')
-  const due = answers.filter((each) => !isBehind(each) && undoMsLeft(each) === 0)
-  return [...inTurns(due.filter(({ follows }) => !follows)), ...inTurns(due.filter(({ follows }) => follows))]
-}
+/** A draft that came back and is decided again is a new job. */
+export const jobIdOf = ({ id, serial }: Answer): string => `${id} ${serial}`
 
 export function dueAnswers(sending: Sending, url: string, most: number, isDelayed: (id: string) => boolean): Answer[] {
   const due: Answer[] = []
-  for (const answer of inSendingOrder(sending)) {
+  for (const answer of inSendingOrder(sending.model.store)) {
     if (due.length === most) break
-    if (isDelayed(answer.id) || !owed(sending.model.store, sending.relays.urls, answer).includes(url)) continue
+    if (isDelayed(jobIdOf(answer)) || !owed(sending.model.store, sending.relays.urls, answer).includes(url)) continue
     if (!sending.records.missingHolder(answer)) due.push(answer)
   }
   return due
 }
 
-/** Another computer may have answered first, or an OK may have been lost. So the relay is asked before each try. */
+/**
+ * Another computer may have answered first, or an OK may have been lost. So the relay is asked before each try. Its
+ * reply comes after whatever it had sent before, so nothing is signed while news is still on its way.
+ */
 export async function lookForAnswers(
   { signer, caughtUp }: Sending,
   relay: LiveRelay,
   answers: Answer[],
 ): Promise<void> {
-  const ids = answers.filter(({ kind, signed }) => kind === 'verdict' || signed).map(({ id }) => id)
-  if (ids.length > 0)
-    await relay.connection.query([{ kinds: [RESOLUTION_KIND], '#p': [signer.pubkey], '#e': ids }], relay.take)
+  const ids = answers.map(({ id }) => id)
+  await relay.connection.query([{ kinds: [RESOLUTION_KIND], '#p': [signer.pubkey], '#e': ids }], relay.take)
   await relay.settled()
   await caughtUp()
 }
@@ -73,7 +52,7 @@ export function answerJob({ model, relays, signer, records }: Sending, url: stri
   let answer = due
   const latest = (): Answer => store.decisions.answer(answer.id) ?? answer
   return {
-    id: due.id,
+    id: jobIdOf(due),
     agent: due.agent,
     sign() {
       const current = settle(store, relays.urls, due)
@@ -81,10 +60,9 @@ export function answerJob({ model, relays, signer, records }: Sending, url: stri
       if (current.reviewed && !current.signed) {
         // Its order, and the check against what the owner saw, need every acceptance so far.
         if (store.settings.isBehind || records.recordsFor(current).length > 0) return undefined
-        const detail = current.areRecordsWritten ? undefined : whyOutdated(model, current, current.reviewed)
-        if (detail) return void conclude(store, current, { state: 'outdated', detail })
+        if (!current.areRecordsWritten && returnIfOutdated(model, current)) return undefined
       }
-      const signed = signAnswer(store, signer, current)
+      const signed = signAnswer(store, signer, current, url)
       if (!signed.ok)
         return void conclude(store, current, { state: 'refused', detail: `It cannot be sent: ${signed.error}.` })
       answer = signed.value
@@ -100,6 +78,7 @@ export function answerJob({ model, relays, signer, records }: Sending, url: stri
       if (!isWait) store.decisions.update(answer, { refusedBy: { ...latest().refusedBy, [url]: error.message } })
       // No other computer can answer the owner's own change, so it counts from now on, and resupply will deliver it.
       else if (answer.kind === 'change') keepResolution(store, answer, answer.payload, event)
+      else forgetTry(store, latest(), url)
       settle(store, relays.urls, answer)
       return isWait
     },

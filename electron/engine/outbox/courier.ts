@@ -6,8 +6,9 @@ import type { NostrEvent } from '../../../shared/protocol/events/event'
 import type { LiveRelay } from '../ingest/ingest'
 import { Waiters } from '../ingest/waiters'
 import type { Changed } from '../store/changes'
+import type { Answer } from '../store/decision'
 import { contained } from '../store/saving'
-import { answerJob, dueAnswers, lookForAnswers, type Sending } from './answer-jobs'
+import { answerJob, dueAnswers, jobIdOf, lookForAnswers, type Sending } from './answer-jobs'
 import type { Job } from './job'
 import { Resupply } from './resupply'
 
@@ -74,11 +75,7 @@ export class Courier {
 
   notice(changed: Changed): void {
     this.#resupply.notice(changed)
-    for (const [id, delay] of this.#delays) {
-      // A draft that came back and is decided again starts afresh.
-      const isDecidedAgain = changed.decisions.has(id) && !this.sending.model.store.decisions.get(id)?.isStarted
-      if (isDecidedAgain || (delay.agent && changed.appeared.has(delay.agent))) delay.isOver = true
-    }
+    for (const delay of this.#delays.values()) if (delay.agent && changed.appeared.has(delay.agent)) delay.isOver = true
     this.wake()
   }
 
@@ -99,11 +96,11 @@ export class Courier {
     if (notes.length > 0) await this.#send(notes)
     if (answers.length === 0) return notes.length > 0 ? undefined : this.#send(some(this.#resupply.settingJobs()))
 
+    await lookForAnswers(sending, relay, answers).catch((error: unknown) => this.#failed(answers, error))
+    for (const answer of answers)
+      if (!this.#isDelayed(jobIdOf(answer)) && sending.records.recordsFor(answer).length > 0)
+        await sending.records.write(answer).catch((error: unknown) => this.#failed([answer], error))
     const jobs = answers.map((answer) => answerJob(sending, relay.url, answer))
-    await lookForAnswers(sending, relay, answers).catch((error: unknown) => this.#failed(jobs, error))
-    for (const [index, answer] of answers.entries())
-      if (answer.reviewed && !this.#isDelayed(answer.id) && sending.records.recordsFor(answer).length > 0)
-        await sending.records.write(answer, answer.reviewed).catch((error) => this.#failed([jobs[index]!], error))
     await this.#send(some(jobs))
     this.wake()
   }
@@ -163,11 +160,11 @@ export class Courier {
     })
   }
 
-  async #failed(jobs: Job[], error: unknown): Promise<void> {
+  async #failed(answers: Answer[], error: unknown): Promise<void> {
     if (!(error instanceof RelayError)) throw error
     const isThrottled = error.fault === 'rate-limited'
     if (isThrottled) await this.#pause(error.message, error.retryAfterMs)
-    for (const { id } of jobs) this.#delay(id, error.message, isThrottled ? 0 : undefined)
+    for (const answer of answers) this.#delay(jobIdOf(answer), error.message, isThrottled ? 0 : undefined)
   }
 
   #delay(id: string, message: string, ms?: number, agent?: string): void {

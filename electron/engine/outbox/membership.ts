@@ -11,7 +11,7 @@ import { knownKeys } from '../../../shared/protocol/settings/fold'
 import { currentOf, unmanaged, type ManagedAgent } from '../../../shared/review/agents/roster'
 import { valueProblem } from '../../../shared/review/drafts/edits'
 import type { Model } from '../model/examination'
-import { isInForce } from '../store/decision'
+import type { Revocation } from '../store/decision'
 import { saving } from '../store/saving'
 import { Batch } from './batch'
 import { addInvite, likeliestRelay } from './new-agent'
@@ -115,6 +115,9 @@ export class Membership {
     const agent = rosters.expected.get(pubkey) ?? unmanaged(pubkey)
     const isRevoked = agent.isRevoked || isBeingRevoked(this.model, pubkey)
     if (isRevoked && !shouldReplace) return fail('This key is already revoked.')
+    const successor = store.senders.all.get(pubkey)?.revoked?.replacedBy
+    if (revocationsOf(this.model, pubkey).some(({ replacedBy }) => replacedBy) || successor)
+      return fail('This key has already been replaced. For another invite, replace the key that took its place.')
 
     const batch = new Batch(store)
     const name = agent.name ?? 'Unnamed agent'
@@ -143,5 +146,7 @@ export class Membership {
   }
 }
 
-export const isBeingRevoked = ({ store }: Model, pubkey: string): boolean =>
-  store.decisions.all.some((each) => each.kind === 'revocation' && each.agent === pubkey && isInForce(each))
+const revocationsOf = ({ store }: Model, pubkey: string): Revocation[] =>
+  store.decisions.all.filter((each) => each.kind === 'revocation').filter(({ agent }) => agent === pubkey)
+
+export const isBeingRevoked = (model: Model, pubkey: string): boolean => revocationsOf(model, pubkey).length > 0

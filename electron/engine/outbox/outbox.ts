@@ -4,9 +4,9 @@ import { revocationSlot } from '../../../shared/protocol/control/notes'
 import type { Signer } from '../../../shared/protocol/events/signer'
 import type { Ingest } from '../ingest/ingest'
 import type { Model } from '../model/examination'
-import { UNDO_MS, undoMsLeft, type Decision, type Revocation } from '../store/decision'
+import { isPastUndoing, UNDO_MS, undoMsLeft, type Decision, type Revocation } from '../store/decision'
 import { saving } from '../store/saving'
-import type { Sending } from './answer-jobs'
+import { jobIdOf, type Sending } from './answer-jobs'
 import { Courier } from './courier'
 import { RecordWriter } from './record-writer'
 import { owed } from './routes'
@@ -78,7 +78,7 @@ export class Outbox {
             revocationSlot(decision.agent),
             relays.urls.filter((url) => model.store.notes.lackingOn(url).includes(revocationSlot(decision.agent))),
           ]
-        : [decision.id, owed(model.store, relays.urls, decision)]
+        : [jobIdOf(decision), owed(model.store, relays.urls, decision)]
     return urls.map((url) => ({
       url,
       trouble: relays.live(url)
@@ -100,8 +100,7 @@ export class Outbox {
   undo(batch: number): Result<string[]> {
     const { store } = this.parts.model
     const decisions = this.#inBatch(batch)
-    if (decisions.some(({ isStarted, state }) => isStarted && state !== 'refused'))
-      return fail('It is too late to undo: the decision has been sent.')
+    if (decisions.some(isPastUndoing)) return fail('It is too late to undo: the decision has been sent.')
     const waiting = decisions.filter(({ state }) => state === 'waiting')
     if (waiting.length === 0) return fail('There is nothing to undo.')
     return saving('The undo', () =>
@@ -132,9 +131,9 @@ export class Outbox {
     return this.parts.model.store.decisions.all.filter((decision) => decision.batch === batch)
   }
 
-  #updateAll(decisions: Decision[], change: Partial<Revocation>): void {
+  #updateAll(decisions: Decision[], change: Partial<Pick<Decision, 'undoUntilMs' | 'isDismissed'>>): void {
     const { store } = this.parts.model
-    store.write(() => decisions.forEach((decision) => store.decisions.update(decision as Revocation, change)))
+    store.write(() => decisions.forEach((decision) => store.decisions.update(decision, change)))
   }
 
   #followRelays(): void {
@@ -151,8 +150,8 @@ export class Outbox {
     const seen = JSON.stringify(relays.urls.map((url) => relays.stateOf(url)))
     if (seen === this.#relaysAsSeen) return
     this.#relaysAsSeen = seen
-    for (const decision of this.parts.model.store.decisions.all)
-      if (decision.kind !== 'revocation' && Object.keys(decision.refusedBy).length > 0) this.#unsettled.add(decision.id)
+    for (const decision of this.parts.model.store.decisions.answers)
+      if (Object.keys(decision.refusedBy).length > 0) this.#unsettled.add(decision.id)
     this.wake()
   }
 

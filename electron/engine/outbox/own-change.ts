@@ -3,6 +3,7 @@ import type { AgentCalls, ChangePreview, ChangeRequest } from '../../../shared/a
 import { fail, ok, type Result } from '../../../shared/protocol/base/result'
 import type { Origin, ResolutionPayload } from '../../../shared/protocol/drafts/payloads'
 import { keysOf, type SettingValues } from '../../../shared/protocol/drafts/request'
+import { shortNpub } from '../../../shared/protocol/events/keys'
 import { currentOf, type ManagedAgent, type Roster } from '../../../shared/review/agents/roster'
 import { reasonToSend, requestsFor, tidyValue, valueProblem } from '../../../shared/review/drafts/edits'
 import { leftToDo, plannedEffects } from '../../../shared/review/drafts/effects'
@@ -15,7 +16,7 @@ import { Batch, payloadProblem, reviewedIn } from './batch'
 export const newChangeId = (): string => randomBytes(32).toString('hex')
 
 const nameOf = (agent: ManagedAgent, values: SettingValues): string =>
-  agent.name ?? values.displayName ?? 'Unnamed agent'
+  agent.name ?? values.displayName ?? shortNpub(agent.pubkey)
 
 type Change = { agent: ManagedAgent; values: SettingValues; origin: Origin; reason?: string; isNewAgent?: boolean }
 

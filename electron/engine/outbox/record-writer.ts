@@ -9,8 +9,9 @@ import type { RecordWrite } from '../../../shared/review/agents/buzz-writes'
 import { describeWrite } from '../../../shared/review/drafts/effects'
 import type { Ingest, LiveRelay } from '../ingest/ingest'
 import type { Model } from '../model/examination'
-import type { Answer, Reviewed } from '../store/decision'
-import { conclude, settle, whyOutdated } from './standing'
+import type { Answer } from '../store/decision'
+import { returnIfOutdated } from './outdated'
+import { conclude, settle } from './standing'
 
 /** Writes an accepted update to the owner's Buzz records, on the relays that hold them and on no other. */
 export class RecordWriter {
@@ -42,7 +43,7 @@ export class RecordWriter {
   }
 
   /** It can be run again after any failure: a record that already has the accepted values is left alone. */
-  write(answer: Answer, reviewed: Reviewed): Promise<void> {
+  write(answer: Answer): Promise<void> {
     const refused = (error: unknown): void => {
       if (!(error instanceof RelayError) || error.fault !== 'refused') throw error
       conclude(this.model.store, answer, {
@@ -52,7 +53,7 @@ export class RecordWriter {
     }
     const writing =
       this.#underWay.get(answer.id) ??
-      this.#write(answer, reviewed)
+      this.#write(answer)
         .catch(refused)
         .finally(() => this.#underWay.delete(answer.id))
     this.#underWay.set(answer.id, writing)
@@ -87,20 +88,19 @@ export class RecordWriter {
     return held
   }
 
-  async #write(given: Answer, reviewed: Reviewed): Promise<void> {
+  async #write(given: Answer): Promise<void> {
     const { store, rosters } = this.model
     const held = await this.#refetch(this.recordsFor(given))
     await this.caughtUp()
     const answer = settle(store, this.relays.urls, given)
-    if (answer?.state !== 'waiting' || answer.areRecordsWritten) return
+    const reviewed = answer?.reviewed
+    if (answer?.state !== 'waiting' || !reviewed || answer.areRecordsWritten) return
 
     const target = rosters.signed.get(reviewed.targetKey)
     const writes = target ? planWrites(reviewed.request, target, rosters.signed, reviewed.personaName) : []
     const objection = writes.map(desktopObjection).find(Boolean)
-    const outdated =
-      whyOutdated(this.model, answer, reviewed) ??
-      (objection && `Buzz Desktop would now discard the record, because ${objection}. Review it again.`)
-    if (outdated) return conclude(store, answer, { state: 'outdated', detail: outdated })
+    const discarded = objection && `Buzz Desktop would now discard the record, because ${objection}. Review it again.`
+    if (returnIfOutdated(this.model, answer, discarded)) return
 
     store.decisions.update(answer, { isStarted: true })
     let { records } = answer

@@ -1,27 +1,25 @@
-import type { ResolutionPayload } from '../../../shared/protocol/drafts/payloads'
+import { FIELDS } from '../../../shared/protocol/drafts/fields'
 import type { NostrEvent } from '../../../shared/protocol/events/event'
-import { isPublicKey, sha256Hex } from '../../../shared/protocol/events/signatures'
-import { firstSignature, passedOnId } from '../../../shared/protocol/settings/acceptance'
+import { isPublicKey } from '../../../shared/protocol/events/signatures'
+import { gapOver } from '../../../shared/protocol/settings/fold'
 import type { Changed } from '../store/changes'
-import type { Exchange } from '../store/settings'
 import type { Sending } from './answer-jobs'
 import { isAgentUnknown, type Job } from './job'
+import { addressOf, lackingCopy, mayLack, type Address, type Copy } from './lacking'
 import { owed, relaysFor } from './routes'
 import { isFresh, keepResolution, sealAfter, signResolution } from './signing'
-
-/** A UUID that every computer derives alike. */
-const requestIdFor = (id: string): string =>
-  sha256Hex(id).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5')
 
 /**
  * Finds what one relay lacks, and sends it again: the owner's notes, and whatever an agent there needs to arrive at
  * the same settings as this console. Nothing of this is saved, since it all follows from the signed events.
  */
 export class Resupply {
+  /** Agents to look at, and those that have been found to use this relay. */
   readonly #agents: Set<string>
+  readonly #served = new Set<string>()
   /** By draft id. Undefined until all of the relay's holdings have been looked through once. */
   #drafts?: Set<string>
-  readonly #lacking = new Map<string, { to: Exchange; source: Exchange }>()
+  readonly #lacking = new Map<string, Address>()
 
   constructor(
     readonly sending: Sending,
@@ -31,7 +29,8 @@ export class Resupply {
   }
 
   notice({ agents, appeared, drafts }: Changed): void {
-    for (const agent of [...agents, ...appeared]) this.#agents.add(agent)
+    for (const agent of agents) this.#agents.add(agent)
+    for (const agent of appeared) if (!this.#served.has(agent)) this.#agents.add(agent)
     if (this.#drafts) for (const id of drafts) this.#drafts.add(id)
   }
 
@@ -50,84 +49,58 @@ export class Resupply {
   /** Call it only when every acceptance has been folded in. */
   settingJobs(): Job[] {
     const { store } = this.sending.model
-    for (const exchange of store.holdings.doubtful(this.url, this.#drafts)) this.#need(exchange, exchange)
+    for (const exchange of store.holdings.doubtful(this.url, this.#drafts)) this.#consider(exchange)
+    for (const id of this.#drafts ?? []) for (const agent of store.settings.changedBy(id)) this.#agents.add(agent)
     for (const agent of this.#agents) this.#review(agent)
     this.#agents.clear()
     this.#drafts = new Set()
-    return [...this.#lacking].map(([id, { to, source }]) => this.#job(id, to, source))
+    return [...this.#lacking.values()].map((to) => this.#job(to))
   }
 
   #review(agent: string): void {
     const { model, relays } = this.sending
     const { store } = model
-    for (const [id, { to }] of this.#lacking)
-      if (to.agent === agent && store.senders.trust(agent) === 'revoked') this.#lacking.delete(id)
     const settings = store.settings.of(agent)
+    this.#served.delete(agent)
     if (!settings || agent === store.owner.pubkey || !relaysFor(store, relays.urls, agent).includes(this.url)) return
-    for (const id of new Set(Object.values(settings.values).map((setting) => setting?.id ?? ''))) {
-      const source = store.settings.exchangeOf(agent, id)
-      // Only its sender can read the answer to a draft, so another agent is sent a change of its own.
-      if (source) this.#need(source.agent === agent ? source : { id: passedOnId(id), agent }, source)
-    }
+    this.#served.add(agent)
+    // Without the acceptance that puts a value in doubt, the agent would take that value for the current one.
+    const gaps = FIELDS.map((field) => settings.values[field] && gapOver(settings, field))
+    for (const id of new Set([...gaps, ...Object.values(settings.values)].map((each) => each?.id)))
+      if (id) this.#consider(addressOf(store, agent, id))
   }
 
-  #need(to: Exchange, source: Exchange): void {
-    if (this.#isNeeded(to)) this.#lacking.set(`again ${to.id}`, { to, source })
+  #consider(to: Address): void {
+    if (mayLack(this.sending.model.store, this.url, to))
+      this.#lacking.set(to.id, { ...this.#lacking.get(to.id), ...to })
   }
 
-  /** False if the agent would find the standing answer on this relay, and could read what it accepts. */
-  #isNeeded(to: Exchange): boolean {
+  #copyFor(to: Address): Copy | undefined {
     const { model, relays } = this.sending
-    const { drafts, holdings, decisions, senders, relays: sightings } = model.store
-    const isHeld = ({ seq }: { seq: number }): boolean => sightings.hasDelivered(this.url, seq)
-    const [rows, hasDraft] = [drafts.resolutionsOf(to), holdings.hasDraft(this.url, to.id)]
-    if ((hasDraft && rows.every(isHeld)) || senders.trust(to.agent) === 'revoked' || !isPublicKey(to.agent))
-      return false
-    const decision = decisions.answer(to.id)
-    if (decision && owed(model.store, relays.urls, decision).includes(this.url)) return false
-    const answers = drafts.answersTo(to)
-    const copies = answers.filter((each) => isHeld(each) && firstSignature(each).id === firstSignature(answers[0]!).id)
-    return !copies.some(({ payload }) => hasDraft || payload.applied || payload.status !== 'accepted')
+    const { store } = model
+    const decision = store.decisions.answer(to.id)
+    const isInOutbox = decision && owed(store, relays.urls, decision).includes(this.url)
+    if (isInOutbox || store.senders.trust(to.agent) === 'revoked' || !isPublicKey(to.agent)) return undefined
+    return lackingCopy(store, this.url, to)
   }
 
-  /** A copy of the standing answer, which keeps its place in the order. */
-  #copy(to: Exchange, source: Exchange): { payload: ResolutionPayload; event?: NostrEvent } | undefined {
-    const { drafts, holdings, settings } = this.sending.model.store
-    const [standing] = drafts.answersTo(source)
-    if (!standing) return undefined
-    const { payload } = standing
-    const acceptance = settings.acceptance(source)
-    const isPassedOn = to.id !== source.id
-    if (isPassedOn && acceptance?.agent !== to.agent) return undefined
-    const isEnough = !isPassedOn && (!acceptance || payload.applied !== undefined || holdings.hasDraft(this.url, to.id))
-    const event = drafts.event(standing.seq)
-    if (isEnough && isFresh(event)) return { payload, event }
-    if (!isEnough && !acceptance?.request) return undefined
-
-    const { id, created_at: at } = firstSignature(standing)
-    const copy = { ...payload, first: { id, at }, ...(!isEnough && { applied: acceptance?.request ?? undefined }) }
-    const origin = { kind: 'request', draftId: source.id, sender: source.agent } as const
-    return { payload: isPassedOn ? { ...copy, requestId: requestIdFor(to.id), origin, comments: undefined } : copy }
-  }
-
-  #job(id: string, to: Exchange, source: Exchange): Job {
+  #job(to: Address): Job {
     const { model, signer } = this.sending
     const { store } = model
-    let payload: ResolutionPayload
+    let copy: Copy | undefined
     return {
-      id,
+      id: `again ${to.id}`,
       agent: to.agent,
       sign: () => {
-        const copy = this.#isNeeded(to) ? this.#copy(to, source) : undefined
+        copy = this.#copyFor(to)
         const signed = copy && !copy.event ? signResolution(store, signer, to, copy.payload) : undefined
         const event = signed?.ok ? signed.value : copy?.event
-        if (!copy || !event) return void this.#lacking.delete(id)
-        payload = copy.payload
+        if (!event) this.#lacking.delete(to.id)
         return event
       },
       taken: (event) => {
-        this.#lacking.delete(id)
-        keepResolution(store, to, payload, event, this.url)
+        this.#lacking.delete(to.id)
+        if (copy) keepResolution(store, to, copy.payload, event, this.url)
       },
       refused: (_, error) => isAgentUnknown(error),
     }

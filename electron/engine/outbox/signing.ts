@@ -5,7 +5,7 @@ import { sealResolution } from '../../../shared/protocol/drafts/sealing'
 import { PUBLISH_WINDOW_SECONDS, type NostrEvent } from '../../../shared/protocol/events/event'
 import type { Signer } from '../../../shared/protocol/events/signer'
 import { lastRank } from '../../../shared/protocol/settings/fold'
-import type { Result } from '../../../shared/protocol/base/result'
+import { ok, type Result } from '../../../shared/protocol/base/result'
 import type { Answer } from '../store/decision'
 import { factsOf } from '../store/drafts'
 import type { StoredNote } from '../store/notes'
@@ -36,17 +36,38 @@ function nextOrder(store: Store, agent: string): number {
  * Gives the event to send, and saves it first, so that a crash or a lost OK leads to the same event, never a second.
  * One that has grown too old is signed again as a copy, which keeps the order and the standing of the first.
  */
-export function signAnswer(store: Store, signer: Signer, answer: Answer): Result<Answer & { signed: NostrEvent }> {
-  const { signed, signedIds } = answer
-  if (signed && isFresh(signed)) return { ok: true, value: { ...answer, signed } }
+export function signAnswer(
+  store: Store,
+  signer: Signer,
+  answer: Answer,
+  url: string,
+): Result<Answer & { signed: NostrEvent }> {
+  const { signed, signedIds, state, triedOn = signed ? undefined : [] } = answer
+  const tried = state === 'waiting' && triedOn && !triedOn.includes(url) ? { triedOn: [...triedOn, url] } : undefined
+  if (signed && isFresh(signed)) {
+    if (tried) store.decisions.update(answer, tried)
+    return ok({ ...answer, signed })
+  }
   const payload = { ...answer.payload }
   if (signed) payload.first ??= { id: signed.id, at: signed.created_at }
   else if (payload.agentPubkey) payload.order = nextOrder(store, payload.agentPubkey)
   const event = signResolution(store, signer, answer, payload)
   if (!event.ok) return event
-  const change = { payload, isStarted: true, signed: event.value, signedIds: [...signedIds, event.value.id] }
+  const change = { ...tried, payload, isStarted: true, signed: event.value, signedIds: [...signedIds, event.value.id] }
   store.decisions.update(answer, change)
-  return { ok: true, value: { ...answer, ...change } }
+  return ok({ ...answer, ...change })
+}
+
+/**
+ * For a relay that has turned the answer away for now. If no other may hold it, the signature is thrown away: the
+ * owner can then undo the decision, and it is held against the facts again before the next try.
+ */
+export function forgetTry(store: Store, answer: Answer, url: string): void {
+  const triedOn = answer.triedOn?.filter((each) => each !== url)
+  if (triedOn?.length !== 0 || answer.state !== 'waiting' || answer.records.length > 0)
+    return store.decisions.update(answer, { triedOn })
+  const payload = { ...answer.payload, order: undefined, first: undefined }
+  store.decisions.update(answer, { triedOn, payload, signed: undefined, isStarted: false, areRecordsWritten: false })
 }
 
 /** Stores a resolution that was signed here, and so needs no check. `url` is a relay that has just taken it. */

@@ -57,6 +57,8 @@ export type Answer = Common & {
   /** The latest signature, sent to every relay for as long as they take it, and the ids of all. */
   signed?: NostrEvent
   signedIds: string[]
+  /** The relays that were sent it, and may hold it. Release 0.1.0 did not record them. */
+  triedOn?: string[]
   confirmedBy: string[]
   refusedBy: Record<string, string>
 }
@@ -67,6 +69,8 @@ export type Decision = Answer | Revocation
 
 /** It has not come back unsent. A verdict's draft is then out of the queue. */
 export const isInForce = ({ state }: Decision): boolean => state === 'waiting' || state === 'sent'
+
+export const isPastUndoing = ({ isStarted, state }: Decision): boolean => isStarted === true && state !== 'refused'
 
 /** A clock that was set back must not hold a decision up. */
 export function undoMsLeft({ undoUntilMs }: Decision): number {

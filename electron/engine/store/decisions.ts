@@ -26,6 +26,10 @@ export class Decisions {
     return this.table.keys.flatMap((id) => this.table.get(id) ?? [])
   }
 
+  get answers(): Answer[] {
+    return this.all.filter((each) => each.kind !== 'revocation')
+  }
+
   get(id: string): Decision | undefined {
     return this.table.get(id)
   }

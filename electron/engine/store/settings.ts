@@ -86,14 +86,14 @@ export class StoredSettings {
     return this.db.get<{ at: number }>(sql, agent)?.at ?? null
   }
 
-  /** Where the signed events of one of an agent's acceptances are. */
-  exchangeOf(agent: string, id: string): Exchange | undefined {
-    const row = this.#row(agent, id)
-    return row && { id: row.draft_id, agent: row.agent }
+  /** The agents that accepting this draft, or making this own change, has changed. */
+  changedBy(id: string): string[] {
+    const sql = 'SELECT subject FROM acceptances WHERE draft_id = ?'
+    return this.db.all<AcceptanceRow>(sql, id).map(({ subject }) => subject)
   }
 
   originOf(agent: string, id: string): Origin | undefined {
-    const exchange = this.exchangeOf(agent, id)
+    const exchange = this.#exchangeOf(agent, id)
     return exchange && this.drafts.answersTo(exchange)[0]?.payload.origin
   }
 
@@ -137,12 +137,17 @@ export class StoredSettings {
 
   #row(agent: string, id: string): AcceptanceRow | undefined {
     const sql = `SELECT * FROM acceptances WHERE draft_id IN (?1, ?2) AND id = ?1 AND +subject = ?3
-                 ORDER BY is_readable DESC LIMIT 1`
+                 ORDER BY is_readable DESC, position DESC LIMIT 1`
     return this.db.get(sql, id, passedOnId(id), agent)
   }
 
+  #exchangeOf(agent: string, id: string): Exchange | undefined {
+    const row = this.#row(agent, id)
+    return row && { id: row.draft_id, agent: row.agent }
+  }
+
   #valueIn(agent: string, id: string, key: SettingKey): string | null | undefined {
-    const exchange = this.exchangeOf(agent, id)
+    const exchange = this.#exchangeOf(agent, id)
     const request = exchange && this.acceptance(exchange)?.request
     return request ? valuesIn(request)[key] : undefined
   }

@@ -2,7 +2,8 @@ import type { DecisionView } from '../../../shared/api/inbox'
 import type { ListPatch } from '../../../shared/api/patches'
 import type { Outbox, Wait } from '../outbox/outbox'
 import { refusalsOf, rivalOf } from '../outbox/standing'
-import { isInForce, undoMsLeft, type Answer, type Decision, type RecordOutcome } from '../store/decision'
+import { waitingBehind } from '../outbox/turns'
+import { isInForce, isPastUndoing, undoMsLeft, type Answer, type Decision, type RecordOutcome } from '../store/decision'
 import type { Store } from '../store/store'
 import { ListTopic } from './list-topic'
 
@@ -42,8 +43,13 @@ export class DecisionsView {
 
   patch(): ListPatch<DecisionView> {
     const { store, outbox } = this
+    const behind = waitingBehind(store)
+    const started = new Set(store.decisions.all.filter(isPastUndoing).map(({ batch }) => batch))
+    const canUndo = ({ state, batch }: Decision): boolean => state === 'waiting' && !started.has(batch)
     const inputsOf = (each: Decision): unknown[] => [
       each,
+      canUndo(each),
+      behind.get(each.id),
       outbox.progress,
       this.#draftChanges.get(each.id),
       store.reports.of(subjectOf(each)),
@@ -53,11 +59,11 @@ export class DecisionsView {
       shown,
       ({ id }) => id,
       inputsOf,
-      (decision) => this.#viewOf(decision),
+      (decision) => ({ ...this.#viewOf(decision, behind.get(decision.id)), canUndo: canUndo(decision) }),
     )
   }
 
-  #viewOf(decision: Decision): DecisionView {
+  #viewOf(decision: Decision, ahead?: Answer): Omit<DecisionView, 'canUndo'> {
     const { id, kind, batch, serial, name, undoUntilMs, follows } = decision
     const state = this.#stateOf(decision)
     return {
@@ -66,7 +72,7 @@ export class DecisionsView {
       agent: subjectOf(decision),
       verdict: kind === 'revocation' ? 'accepted' : decision.payload.status,
       isStacked: follows !== undefined,
-      detail: state === 'undoable' ? null : this.#detailOf(decision),
+      detail: state === 'undoable' ? null : this.#detailOf(decision, ahead),
       effects: kind === 'revocation' ? [] : effectsOf(decision),
     }
   }
@@ -80,7 +86,7 @@ export class DecisionsView {
     return this.outbox.isUndelivered(decision) ? 'waiting' : 'sent'
   }
 
-  #detailOf(decision: Decision): string | null {
+  #detailOf(decision: Decision, ahead?: Answer): string | null {
     if (!isInForce(decision)) return decision.detail
     const answer = decision.kind === 'revocation' ? undefined : decision
     const rival = answer?.state === 'sent' && rivalOf(this.store, answer)
@@ -90,8 +96,8 @@ export class DecisionsView {
       return 'Waiting for a relay: add one in Settings.'
     if (this.#stateOf(decision) !== 'read' && this.outbox.isUndelivered(decision))
       return 'Signed. It is sent as soon as the agent connects.'
-    return (
-      [...this.outbox.waitsOf(decision).flatMap(describeWait), ...(answer ? refusalsOf(answer) : [])].join(' ') || null
-    )
+    const waits = this.outbox.waitsOf(decision).flatMap(describeWait)
+    if (ahead && waits.length === 0) return `Waiting for your earlier decision about ${ahead.name}.`
+    return [...waits, ...(answer ? refusalsOf(answer) : [])].join(' ') || null
   }
 }

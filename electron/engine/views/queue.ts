@@ -69,8 +69,8 @@ export class QueueView {
       }
       if (records) this.#everything++
     })
-    for (const each of model.store.decisions.all)
-      if (each.kind !== 'revocation' && each.payload.agentPubkey) this.#unsent.set(each.id, each.payload.agentPubkey)
+    for (const each of model.store.decisions.answers)
+      if (each.payload.agentPubkey) this.#unsent.set(each.id, each.payload.agentPubkey)
   }
 
   patch(unverifiedLeftOut: number): ListPatch<QueueRow> & { counts: QueueCounts } {

@@ -2,6 +2,7 @@ import { addTo } from '../../protocol/base/collections'
 import { nameKey, type Field } from '../../protocol/drafts/fields'
 import { isField, type SettingKey } from '../../protocol/drafts/request'
 import { isHex64 } from '../../protocol/events/event'
+import { shortNpub } from '../../protocol/events/keys'
 import { gapOver, noSettings, settingOf, type Settings } from '../../protocol/settings/fold'
 import { skeleton } from '../text/lookalike'
 import { fieldKeys, isPersona, personaIdOf, personaSlug, recordName, textIn, type BuzzRecord } from './buzz-records'
@@ -63,6 +64,10 @@ export function currentValueOf(
 export const currentOf = (agent: ManagedAgent | undefined, key: SettingKey): CurrentValue | undefined =>
   agent && currentValueOf(agent.settings, key, agent)
 
+/** An update must name its agent, so the shortened key stands in where no name is known. That is not a name. */
+export const realName = (name: string | undefined, pubkey: string): string | undefined =>
+  name?.startsWith('npub1') && isHex64(pubkey) && name === shortNpub(pubkey) ? undefined : name
+
 /** A key of which nothing is known yet. */
 export const unmanaged = (pubkey: string): ManagedAgent => ({
   key: pubkey,
@@ -79,6 +84,7 @@ export const isManaged = (agent: ManagedAgent | undefined): boolean =>
 export class Roster {
   readonly #byKey = new Map<string, ManagedAgent>()
   readonly #byName = new Map<string, ManagedAgent[]>()
+  readonly #byNameInRequests = new Map<string, ManagedAgent[]>()
   readonly #byPersona = new Map<BuzzRecord, ManagedAgent[]>()
   #bySkeleton?: Map<string, ManagedAgent[]>
 
@@ -92,8 +98,9 @@ export class Roster {
       const current = currentValueOf(own, 'displayName', { persona, instance })
       const isFromRecord = current?.source.from === 'persona' || current?.source.from === 'instance'
       const ownName = instance && isFromRecord ? recordName(instance) : current?.value
+      const calledBy = realName(own.values.agentName?.value?.trim(), pubkey)
       // An acceptance that cannot be read leaves the name in doubt, but the last one known is better than none.
-      const lastKnown = own.values.displayName?.value ?? own.values.agentName?.value?.trim()
+      const lastKnown = own.values.displayName?.value ?? calledBy
       const agent: ManagedAgent = {
         key: pubkey || `persona:${persona?.slug}`,
         pubkey,
@@ -106,6 +113,7 @@ export class Roster {
       }
       this.#byKey.set(agent.key, agent)
       if (persona) addTo(this.#byPersona, persona, agent)
+      if (calledBy && !agent.isRevoked) addTo(this.#byNameInRequests, nameKey(calledBy), agent)
       const names = agent.isRevoked ? [] : [agent.name, current?.value, persona && recordName(persona)]
       for (const name of new Set(names.filter((each) => typeof each === 'string').map(nameKey)))
         addTo(this.#byName, name, agent)
@@ -131,6 +139,11 @@ export class Roster {
 
   named(name: string): ManagedAgent[] {
     return this.#byName.get(nameKey(name)) ?? []
+  }
+
+  /** Those that their last accepted update called by this name, as a rename does by the old one. */
+  lastCalled(name: string): ManagedAgent[] {
+    return this.#byNameInRequests.get(nameKey(name)) ?? []
   }
 
   lookingLike(name: string): ManagedAgent[] {

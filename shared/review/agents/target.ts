@@ -1,6 +1,6 @@
 import { nameKey } from '../../protocol/drafts/fields'
 import type { DraftRequest } from '../../protocol/drafts/request'
-import { isManaged, unmanaged, type ManagedAgent, type Roster } from './roster'
+import { isManaged, realName, unmanaged, type ManagedAgent, type Roster } from './roster'
 
 export type Targeting = {
   /** Undefined until the owner picks one of the candidates. For a new agent it has an empty key. */
@@ -23,16 +23,23 @@ export const only = (agent: ManagedAgent, more?: Partial<Targeting>): Targeting 
 })
 
 function findNamed(name: string, self: ManagedAgent, roster: Roster, picked?: string): Targeting {
+  if (!realName(name, self.pubkey)) return only(self)
   const matches = roster.named(name)
   const [first] = matches
-  const calledBy = self.settings.values.agentName?.value ?? ''
-  if (!first)
-    return only(self, { isMisnamed: isManaged(self) && self.name !== null && nameKey(calledBy) !== nameKey(name) })
+  const oneOf = (candidates: ManagedAgent[]): Targeting =>
+    only(self, { agent: candidates.find(({ key }) => key === picked), candidates })
+  if (!first) {
+    const renamed = roster.lastCalled(name)
+    if (renamed.includes(self)) return only(self)
+    return renamed.length > 0
+      ? oneOf([...renamed, self])
+      : only(self, { isMisnamed: isManaged(self) && self.name !== null })
+  }
   if (matches.length === 1) return only(first)
   // Copies of one persona all change together, so there is nothing to choose between them.
   if (self.persona && matches.includes(self) && matches.every(({ persona }) => persona === self.persona))
     return only(self)
-  return only(self, { agent: matches.find(({ key }) => key === picked), candidates: matches })
+  return oneOf(matches)
 }
 
 /** Whom a request changes. An update names its agent, which can be any of the owner's. */
@@ -50,7 +57,10 @@ export function findTarget(
       return findNamed(request.agentName, self, roster, choice.target)
     case 'create': {
       if (!isManaged(self)) return only(self)
-      const isItself = self.name === null || nameKey(self.name) === nameKey(request.displayName)
+      const isItself =
+        self.name === null ||
+        nameKey(self.name) === nameKey(request.displayName) ||
+        roster.lastCalled(request.displayName).includes(self)
       const isReplaced = choice.replacesSender ?? isItself
       return isReplaced ? only(self, { creates: 'replacement' }) : only(unmanaged(''), { creates: 'new-agent' })
     }

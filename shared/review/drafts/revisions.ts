@@ -38,20 +38,24 @@ export function subjectOf({ agent, payload: { channelId, request } }: SentDraft)
   return JSON.stringify([agent, request.action, canonicalId(channelId).toLowerCase(), about])
 }
 
+function setsAllOf(newer: SentDraft, older: SentDraft): boolean {
+  const values = valuesIn(newer.payload.request)
+  return keysOf(valuesIn(older.payload.request)).every((key) => values[key] !== undefined)
+}
+
+/** Of the drafts below this one in its stack, those that it covers. A file's edits were each found in the next. */
+export const coveredBy = (draft: SentDraft, below: SentDraft[]): SentDraft[] =>
+  below.filter((older) => setsAllOf(draft, older))
+
 /** Of two drafts with one subject: superseding the older would lose nothing that it proposes. */
-export function covers(newer: SentDraft, older: SentDraft, baseOf: BaseOf): boolean {
+function covers(newer: SentDraft, older: SentDraft, baseOf: BaseOf): boolean {
   const [next, earlier] = [newer.payload.request, older.payload.request]
-  if (next.action !== 'file' || earlier.action !== 'file') {
-    const values = valuesIn(next)
-    return keysOf(valuesIn(earlier)).every((key) => values[key] !== undefined)
-  }
+  if (next.action !== 'file' || earlier.action !== 'file') return setsAllOf(newer, older)
   if (next.content === earlier.content) return true
   const base = baseOf(older)
   if (base === undefined || next.content === null || earlier.content === null) return false
-  return textFact(earlier, fileKey(earlier.path), holdsEdit, base, earlier.content, next.content)
+  return textFact(earlier, fileKey(earlier.path), containsEdit, base, earlier.content, next.content)
 }
-
-const holdsEdit = (base: string, edited: string, other: string): boolean => containsEdit(base, edited, other)
 
 /**
  * Stacks the pending drafts of one subject, each under the newest that covers it. Comparing two edits of a file is
