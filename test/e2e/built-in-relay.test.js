@@ -49,7 +49,7 @@ test('a draft sent while the console is quit is there to review, and the agent g
   await app.settled(1)
   expect(relayPid(app)).toBe(pid)
   await app.decide('Ada', 'Decline', 'Not this season')
-  const connection = await RelayConnection.open({ url, identity: agent, authTag: agent.authTag, transport: network })
+  const connection = await RelayConnection.open({ url, signer: agent, authTag: agent.authTag, transport: network })
   onTestFinished(() => connection.close())
   const answers = []
   await until('the answer', async () => {

@@ -56,7 +56,7 @@ test('the unpacked tar.gz takes a draft while it is closed, and resolves it with
   await quit()
 
   const url = `ws://127.0.0.1:${relayCard(app.folder).read().value.port}`
-  const connection = await RelayConnection.open({ url, identity: agent, authTag: agent.authTag, transport: network })
+  const connection = await RelayConnection.open({ url, signer: agent, authTag: agent.authTag, transport: network })
   onTestFinished(() => connection.close())
   const draft = agent.create('Orchard keeper')
   // Enough to be checked on worker threads, which load from the archive.

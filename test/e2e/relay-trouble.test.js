@@ -10,22 +10,22 @@ test("a relay without NIP-AD is named in the inbox, and a stranger's draft waits
   relay.enforcesDrafts = false
   relay.seed(newAgent(owner).create('Stranger'))
   const app = await openInbox(owner, relay.url)
-  await app.page.getByText('A relay of yours cannot carry drafts').waitFor()
+  await app.settled(0)
   expect(await app.page.getByRole('main').innerText()).toMatch(
-    /does not support NIP-AD.*built-in relay.*countersign agents/s,
+    /anyone can see who writes to whom.*lacks NIP-AD.*may even refuse them.*built-in relay/s,
   )
   expect(await app.accessibilityProblems()).toEqual([])
   await app.screenshot('no-nip-ad')
 
-  await app.link('Unverified').click()
+  await app.link('Set aside').click()
   await app.page.getByRole('option', { name: 'Stranger' }).click()
-  await app.review().getByText('Unverified sender.').waitFor()
+  await app.review().getByText('Unknown sender').first().waitFor()
   expect(await app.pendingCount()).toBe(0)
   expect(await app.accessibilityProblems()).toEqual([])
   await app.screenshot('unverified')
 
   await app.button('Add as agent').click()
-  await app.button('Attest').click()
+  await app.page.getByRole('dialog').getByRole('button', { name: 'Add', exact: true }).click()
   await app.button('Done').click()
   await expect.poll(() => app.pendingCount()).toBe(1)
 })

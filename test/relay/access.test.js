@@ -88,9 +88,7 @@ test('behind a proxy, a proof names the public URL, whatever the Host header say
   expect(await signIn('relay.example', publicUrl)).toEqual([true, ''])
   expect(await signIn('other.example', 'ws://other.example')).toEqual(FAILED)
   const transport = { request: (address, request) => httpRequest(httpUrl(url, new URL(address).pathname), request) }
-  expect((await postToBridge({ url: publicUrl, identity: owner, transport }, '/query', [mailOf(owner)])).body).toEqual(
-    [],
-  )
+  expect((await postToBridge({ url: publicUrl, signer: owner, transport }, '/query', [mailOf(owner)])).body).toEqual([])
 })
 
 test('the relay does not start open to the network, on a taken port, or on newer data', async () => {

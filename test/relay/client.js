@@ -70,7 +70,7 @@ export async function signedIn(url, who) {
 }
 
 export const post = (url, who, path, payload) =>
-  postToBridge({ url, identity: who, authTag: who.authTag, transport: network }, path, payload)
+  postToBridge({ url, signer: who, authTag: who.authTag, transport: network }, path, payload)
 
 export const idsOf = (events) => events.map(({ id }) => id)
 export const mailOf = (who) => ({ kinds: [44300, 44301], '#p': [who.pubkey] })

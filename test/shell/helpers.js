@@ -60,7 +60,7 @@ export function filesRevealing(app, owner, ...texts) {
 }
 
 export async function send(url, agent, event) {
-  const connection = await RelayConnection.open({ url, identity: agent, authTag: agent.authTag, transport: network })
+  const connection = await RelayConnection.open({ url, signer: agent, authTag: agent.authTag, transport: network })
   await connection.publish(event).finally(() => connection.close())
 }
 

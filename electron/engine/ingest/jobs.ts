@@ -101,7 +101,8 @@ export class Jobs {
 
   #admit(incoming: Incoming, isAnswered: boolean): Item {
     const admission = admit(incoming, this.#filing, { isAnswered })
-    const item: Item = { ...incoming, admission }
+    const item: Item = { ...incoming, admission, outcome: this.#filing.ownResolution(incoming) }
+    if (item.outcome) return item
     const other = this.#beingChecked.get(item.event.id)
     if (admission !== 'check' && admission !== 'check-if-backed') item.outcome = { is: admission }
     else if (other?.admission === 'check' && isDeepStrictEqual(other.event, item.event)) item.twin = other

@@ -5,7 +5,7 @@ import { httpUrl } from '../../protocol/events/relay-url'
 import { sha256Hex } from '../../protocol/events/signatures'
 import { fetchRelayInfo, skewFrom, withSize, type RelayInfo } from './info'
 import { refusal, RelayError } from './relay-error'
-import { signAs, signInError, type Caller } from './sign-in'
+import { signInError, type Caller } from './sign-in'
 import type { HttpRequest, Transport } from './transport'
 
 type Limits = Pick<HttpRequest, 'timeoutMs' | 'connectTimeoutMs' | 'signal'>
@@ -20,11 +20,11 @@ export async function postToBridge(
   payload: unknown,
   { timeoutMs, connectTimeoutMs, signal }: Limits = {},
 ): Promise<BridgeReply> {
-  const { url, authTag, transport } = caller
+  const { url, signer, authTag, transport } = caller
   const address = httpUrl(url, path)
   const body = JSON.stringify(payload)
   const tags = Object.entries({ u: address, method: 'POST', payload: sha256Hex(body), nonce: randomUUID() })
-  const proof = signAs(caller, { kind: HTTP_AUTH_KIND, tags })
+  const proof = signer.sign({ kind: HTTP_AUTH_KIND, tags })
   const headers = {
     'content-type': 'application/json',
     authorization: `Nostr ${Buffer.from(JSON.stringify(proof)).toString('base64')}`,

@@ -1,25 +1,17 @@
 import { setMaxListeners } from 'node:events'
 import { pause } from '../../protocol/base/time'
-import {
-  AUTH_KIND,
-  AUTH_WINDOW_SECONDS,
-  type EventTemplate,
-  type NostrEvent,
-  type Tag,
-} from '../../protocol/events/event'
-import { signEvent, type Identity } from '../../protocol/events/signatures'
+import { AUTH_KIND, AUTH_WINDOW_SECONDS, type NostrEvent, type Tag } from '../../protocol/events/event'
+import type { Signer } from '../../protocol/events/signer'
 import type { RelayInfo } from './info'
 import { clockError, RelayError } from './relay-error'
 
 /** Who is calling which relay. */
 export type Caller = {
   url: string
+  signer: Pick<Signer, 'sign'>
   /** An agent's attestation, which the relay learns its owner from. */
   authTag?: Tag
-} & ({ signer: { sign(template: EventTemplate): NostrEvent } } | { identity: Identity })
-
-export const signAs = (caller: Caller, template: EventTemplate): NostrEvent =>
-  'signer' in caller ? caller.signer.sign(template) : signEvent(template, caller.identity)
+}
 
 /** Relays give one reply for every failed sign-in, so the likely cause is worked out here. */
 export function signInError(reply: string, skew: number): RelayError {
@@ -56,9 +48,9 @@ export class SignIn {
   answer(challenge: string): void {
     if (challenge === this.#challenge || this.signal.aborted) return
     this.#challenge = challenge
-    const { url, authTag } = this.caller
+    const { url, signer, authTag } = this.caller
     const tags = [['relay', url], ['challenge', challenge], ...(authTag ? [authTag] : [])]
-    const proof = signAs(this.caller, { kind: AUTH_KIND, tags })
+    const proof = signer.sign({ kind: AUTH_KIND, tags })
     this.#pubkey = proof.pubkey
     this.#outcome = this.send(proof).then(
       () => undefined,
