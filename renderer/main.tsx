@@ -9,6 +9,7 @@ import './components/tabs.css'
 import './components/dialog.css'
 import './components/lists.css'
 import './components/pickers.css'
+import { flushSync } from 'react-dom'
 import { createRoot } from 'react-dom/client'
 import { fullDate } from './components/time'
 import { ErrorBoundary } from './components/ErrorBoundary'
@@ -19,12 +20,15 @@ import './shortcuts/keys'
 const root = document.body.appendChild(document.createElement('div'))
 root.id = 'root'
 
-createRoot(root).render(
-  <ErrorBoundary>
-    <SessionGate>
-      <Frame />
-    </SessionGate>
-  </ErrorBoundary>,
+// Chromium keeps compiled code only for what runs while this module does, so the first screen is drawn here and now.
+flushSync(() =>
+  createRoot(root).render(
+    <ErrorBoundary>
+      <SessionGate>
+        <Frame />
+      </SessionGate>
+    </ErrorBoundary>,
+  ),
 )
 
 // The first date takes a whole frame to load the calendar, which is better spent while waiting for the queue.

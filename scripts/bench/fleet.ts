@@ -2,7 +2,6 @@ import { EventStore } from '../../relay/store'
 import type { NostrEvent } from '../../shared/protocol/events/event'
 import { generateIdentity } from '../../shared/protocol/events/signatures'
 import { WorkerPool } from '../../shared/node/threads/worker-pool'
-import { nowSeconds } from '../../shared/protocol/base/time'
 import { scratchFolder } from '../../test/support/desktop.js'
 import { Author, connect, newKeys } from './author'
 import type { AgentHistory, Habits, HistoryJob } from './history-worker'
@@ -30,7 +29,6 @@ export class Fleet {
   readonly #store = new EventStore(this.#folder)
   #relay?: RelayProcess
   #firstSync?: FirstSync
-  #latestTime = 0
 
   constructor(readonly shape: Shape) {
     this.pending = shape.pending
@@ -66,9 +64,6 @@ export class Fleet {
 
   /** Stores an event of any age, and tells no subscriber. */
   seed = (event: NostrEvent): void => void this.#store.transaction(() => this.#store.add(event))
-
-  /** A time this many seconds after any given before, which puts a draft at the top of the queue, in view. */
-  laterTime = (seconds: number): number => (this.#latestTime = Math.max(this.#latestTime, nowSeconds()) + seconds)
 
   /** One more agent, signed in and with its profile published. */
   async join(name: string) {

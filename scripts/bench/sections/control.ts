@@ -49,7 +49,7 @@ async function timeChanges(app: CountedWindow, fleet: Fleet, note: Note): Promis
   await app.button('Cancel').click()
 
   await showTab(app, 'Settings')()
-  note('Own change: open the editor', await responseTime(app, click(app, 'Edit'), sight('.cm-content', 'Always')))
+  note('Own change: open the editor', await responseTime(app, click(app, 'Edit'), sight(`${PAGE} .text-editor`)))
   await textbox(app, 'Prompt').press('Control+Home')
   await app.page.keyboard.type('Zebr')
   await waitFor(app, sight(`${PAGE} ins`, 'Zebr'))

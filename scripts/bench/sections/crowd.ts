@@ -18,12 +18,12 @@ const PALETTE = '[aria-label="Command palette"]'
 const AGENT_ROW = '[role=listbox][aria-label=Agents] [role=option]'
 
 async function timeQueue(app: CountedWindow, fleet: Fleet, note: Note): Promise<void> {
-  const heading = `${REVIEW} header`
+  const heading = `${REVIEW} .title`
   const next = await repeat(10, async () => {
     await sleep(150)
     const shown = (await app.page.locator(heading).first().textContent()) ?? ''
     const literal = shown.replace(/[^\w ]/g, '.')
-    return responseTime(app, press(app, 'j'), sight(`${REVIEW}:has(.diff-body) > header`, `^(?!${literal}$)`))
+    return responseTime(app, press(app, 'j'), sight(`${REVIEW}:has(.diff-body) .title`, `^(?!${literal}$)`))
   })
   note('Next draft', median(next))
 

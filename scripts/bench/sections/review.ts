@@ -6,7 +6,19 @@ import { connect } from '../author'
 import { oncePerFleet, type Bench } from '../bench'
 import type { Fleet } from '../fleet'
 import { duration, median, percentile, repeat } from '../report'
-import { canDecide, press, queueRow, responseTime, REVIEW, sight, title, UNDO, waitFor, watchFor } from '../screen'
+import {
+  canDecide,
+  press,
+  queueRow,
+  responseTime,
+  REVIEW,
+  sight,
+  title,
+  UNDO,
+  waitFor,
+  watchFor,
+  type Sight,
+} from '../screen'
 import { chinesePrompt, newPrompt, revised } from '../texts'
 
 const DRAFTS = 40
@@ -30,25 +42,30 @@ const REWRITTEN = {
 async function walk(fleet: Fleet, app: ConsoleWindow, kind: string, count: number, { first, change }: Texts) {
   const nameOf = (index: number): string => `${kind}${String(index).padStart(3, '0')}`
   const owner = await connect(fleet.relayUrl, fleet.owner)
-  const newest = fleet.laterTime(count + 1)
+  // The queue goes by the second, and these drafts must come first in it.
+  await sleep(1000)
   for (let index = 0; index <= count; index++) {
     const { author, connection } = await fleet.join(nameOf(index))
     const prompt = first(FIELD_LIMITS.systemPrompt - 20)
     const created = author.create(prompt, nowSeconds() - 600)
     await connection.publish(created.event)
     await owner.publish(author.answer(created, 'accepted'))
-    await connection.publish(author.update(`${nameOf(index)}\n${change(prompt)}`, newest - index).event)
+    await connection.publish(author.update(`${nameOf(index)}\n${change(prompt)}`).event)
     connection.close()
   }
   owner.close()
   await app.settled((fleet.pending += count + 1))
 
-  const diffOf = (index: number) => sight(`${REVIEW} .diff-body`, nameOf(index))
-  await app.row(nameOf(0)).click()
-  await waitFor(app, diffOf(0))
+  async function diffAt(position: number): Promise<Sight> {
+    const row = await app.page.locator(`[role=option][aria-posinset="${position}"]`).innerText()
+    return sight(`${REVIEW} .diff-body`, new RegExp(`${kind}\\d+`).exec(row)![0])
+  }
+  await app.page.getByRole('listbox', { name: 'Pending drafts' }).press('Home')
+  await waitFor(app, await diffAt(1))
   return repeat(count, async (index) => {
+    const next = await diffAt(index + 2)
     await sleep(BETWEEN_KEYS_MS)
-    return responseTime(app, press(app, 'j'), diffOf(index + 1))
+    return responseTime(app, press(app, 'j'), next)
   })
 }
 
@@ -68,7 +85,7 @@ export function liveDraftTimes(fleet: Fleet, app: ConsoleWindow): Promise<number
     const name = `Live ${index + 10}`
     const { author, connection } = await fleet.join(name)
     await sleep(BETWEEN_KEYS_MS)
-    const { event } = author.create(newPrompt(2000), fleet.laterTime(1))
+    const { event } = author.create(newPrompt(2000))
     const seen = await watchFor(app, queueRow(name))
     await connection.publish(event)
     const acceptedAt = Date.now()

@@ -50,7 +50,7 @@ export async function reviewRewrites({ report, fleet: fleetOf }: Bench): Promise
       const merge = await responseTime(app, click(app, 'Merge'), noLongerUndoes)
       const pick = () => app.review().getByRole('checkbox', { name: 'Include change 1', exact: true }).press('Space')
       const leaveOut = await responseTime(app, pick, sight(`${REVIEW} .diff-body [type=checkbox]:not(:checked)`))
-      const edit = await responseTime(app, click(app, 'Edit'), sight(`${REVIEW} .cm-content`, 'Be brief'))
+      const edit = await responseTime(app, click(app, 'Edit'), sight(`${REVIEW} .text-editor`))
       return { 'open it': open, merge, 'leave a change out': leaveOut, 'open the editor': edit }
     }
     for (const files of sizes) {
