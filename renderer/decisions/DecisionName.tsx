@@ -16,7 +16,7 @@ export function DecisionName({ decisions }: { decisions: DecisionView[] }) {
   if (!first) return null
   const isSeveral = first.kind === 'verdict' && named.length > 1
   return (
-    <span className="decision-name truncate">
+    <span className="decision-name">
       {verbOf(first)} {isSeveral ? counted(named.length, 'draft') : <AgentText text={first.name} isOneLine />}
     </span>
   )

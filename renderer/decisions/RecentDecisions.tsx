@@ -8,7 +8,10 @@ import { Button } from '../components/Button'
 import { AgentText } from '../components/text/AgentText'
 import { useShortcuts } from '../shortcuts/shortcuts'
 import { bridge } from '../state/bridge'
+import { navigate } from '../state/navigation'
 import { useTopic } from '../state/topics'
+import { useCall } from '../state/useCall'
+import { undo } from './decide'
 import { DecisionName } from './DecisionName'
 
 const STATES: Record<DecisionView['state'], { label: string; tone?: Tone }> = {
@@ -21,10 +24,26 @@ const STATES: Record<DecisionView['state'], { label: string; tone?: Tone }> = {
   dropped: { label: 'Dropped', tone: 'warning' },
 }
 
+/** An agent that was made by accepting a draft cannot start until it has its invite. */
+function InviteOffer({ agent }: { agent: string }) {
+  const hasInvite = useCall('agent', { key: agent }).value?.hasInvite === true
+  const show = (): void => navigate({ screen: 'agents', agent, intent: 'show-invite' })
+  useShortcuts('Review', [{ label: 'Show the new agent’s invite', disabled: !hasInvite, run: show }])
+  if (!hasInvite) return null
+  return (
+    <p>
+      <Button variant="link" size="small" onClick={show}>
+        Show its invite
+      </Button>
+    </p>
+  )
+}
+
 /** The decisions of one batch that fared alike. */
-function Outcome({ decisions }: { decisions: DecisionView[] }) {
+function Outcome({ decisions, isLatest }: { decisions: DecisionView[]; isLatest: boolean }) {
   const [first] = decisions
   if (!first) return null
+  const accepted = decisions.find(({ kind, verdict }) => kind === 'verdict' && verdict === 'accepted')
   const sentences = new Set([first.detail ?? [], ...decisions.map((decision) => decision.effects)].flat())
   return (
     <li>
@@ -37,6 +56,12 @@ function Outcome({ decisions }: { decisions: DecisionView[] }) {
           <AgentText text={sentence} />
         </p>
       ))}
+      {isLatest && accepted && <InviteOffer agent={accepted.agent} />}
+      {first.canUndo && (
+        <Button variant="link" size="small" onClick={(event) => event.detail < 2 && void undo(first.batch)}>
+          Take it back
+        </Button>
+      )}
     </li>
   )
 }
@@ -57,7 +82,14 @@ export function RecentDecisions() {
   const clear = (): void => void bridge.dismissDecisions({ ids: finished.map(({ id }) => id) })
   const notable = groups.filter(([, [first]], index) => index === 0 || (first && !wentWell(first)))
   const toggle = (): void => setShowingAll(!isShowingAll)
+  const unsent = decisions?.find(({ state, canUndo }) => state === 'waiting' && canUndo)
   useShortcuts('Review', [
+    {
+      label: 'Take back the latest decision that is waiting',
+      pace: 'triage',
+      disabled: !unsent,
+      run: () => void (unsent && undo(unsent.batch)),
+    },
     { key: 'C', label: 'Clear finished decisions', disabled: finished.length === 0, run: clear },
     { key: 'L', label: 'List more or fewer recent decisions', disabled: notable.length === groups.length, run: toggle },
   ])
@@ -79,8 +111,8 @@ export function RecentDecisions() {
         )}
       </header>
       <ul tabIndex={0} aria-live="polite">
-        {(isShowingAll ? groups : notable).map(([key, group]) => (
-          <Outcome key={key} decisions={group} />
+        {(isShowingAll ? groups : notable).map(([key, group], index) => (
+          <Outcome key={key} decisions={group} isLatest={index === 0} />
         ))}
       </ul>
     </section>

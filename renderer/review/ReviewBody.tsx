@@ -31,7 +31,8 @@ function fileNote({ action, isHeld, changes }: Review): string | null {
 }
 
 function Effects({ review }: { review: Review }) {
-  const { effects, provisional } = review
+  // For a new agent, the choice at the top already says what accepting does.
+  const effects = review.creates === 'new-agent' ? [] : review.effects
   const note = fileNote(review)
   return (
     <div className="effects muted small">
@@ -41,7 +42,7 @@ function Effects({ review }: { review: Review }) {
           <AgentText text={effect} />
         </p>
       ))}
-      {provisional && <p>Your history is still being checked, so the current values may yet change.</p>}
+      {review.provisional && <p>Your history is still being checked, so the current values may yet change.</p>}
     </div>
   )
 }

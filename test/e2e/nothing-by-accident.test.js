@@ -183,6 +183,10 @@ test('undo brings the draft back with its reason, and a decision made offline wa
   await recent.getByText('Waiting', { exact: true }).waitFor()
   expect(await app.accessibilityProblems()).toEqual([])
   await app.screenshot('offline')
+  await app.button('Take it back').click()
+  await readyToDecide(app, 'Ada')
+  await app.button('Decline').click()
+  await recent.getByText('Waiting', { exact: true }).waitFor()
 
   await fleet.relay.start()
   await recent.getByText('Sent', { exact: true }).waitFor()

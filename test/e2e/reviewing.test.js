@@ -185,6 +185,10 @@ test('a create from a managed agent makes a new one, unless the owner chooses to
   await readyToDecide(app, 'Lead asks for a new agent, Writer')
   expect(await app.accessibilityProblems()).toEqual([])
   await app.button('Accept').click()
+  await app.button('Show its invite').click()
+  await app.page.getByRole('textbox', { name: 'Invite', exact: true }).waitFor()
+  await app.page.keyboard.press('Escape')
+  await app.link('Inbox').click()
 
   await readyToDecide(app, 'Chief')
   await app.review().getByText('Replace Lead').click()
