@@ -12,7 +12,7 @@ import { unlessRefused, writeIfPossible, type Reader } from './reader'
 /** Both bounds are included, and a missing one is open. */
 type Range = Pick<Filter, 'since' | 'until'>
 
-/** Covers a relay that gave no Date header, whose clock can be a minute off and still sign us in. */
+/** Covers a relay's own clock being adjusted, and one that gave no Date header and let ours be a minute off. */
 const CLOCK_MARGIN_SECONDS = 120
 /** Narrowing a range down further would cost more requests than the events that it spares. */
 const MOST_READ_PER_DIFFERENCE = 32
@@ -28,8 +28,6 @@ export class Download {
   missingCount = 0
   readonly #drafts: Filter
   readonly #ownEvents: Filter
-  /** The relay's time, and ours, when it told us. */
-  #clock = { skew: 0, relayMs: Date.now(), steadyMs: performance.now() }
 
   constructor(
     readonly reader: Reader,
@@ -48,8 +46,6 @@ export class Download {
     await unlessRefused(connection.subscribe([{ ...this.#ownEvents, limit: 0 }], take))
     await this.readOwnEvents()
     const reports = { kinds: [APP_DATA_KIND], '#p': [this.owner], '#d': [reportSlot(this.owner)] }
-    const { skew } = await connection.info
-    this.#clock = { skew, relayMs: Date.now() + skew * 1000, steadyMs: performance.now() }
     // The newest stored draft comes with the subscription, and its resolution only with the download that follows.
     const release = intake.hold(source)
     await Promise.all([
@@ -71,7 +67,7 @@ export class Download {
   async catchUp(): Promise<'done' | 'dropped' | 'uncounted'> {
     const { url, connection } = this.reader
     const syncedAt = this.store.relays.syncedAt(url)
-    const startedAt = this.#relayTime
+    const [startedAt, steadyMs] = [nowSeconds(), performance.now()]
     this.crowdedSeconds = []
     this.missingCount = 0
     const margin = PUBLISH_WINDOW_SECONDS + CLOCK_MARGIN_SECONDS
@@ -81,9 +77,11 @@ export class Download {
     const surplus = (count ?? 0) - this.store.relays.holdingCount(url)
     if (count !== null && surplus > 0) await this.#narrow({}, count, this.#holdings({}))
 
-    const { outranksRecords } = await connection.info
+    const { outranksRecords, clockOriginMs } = await connection.info
+    // A late cursor would skip drafts. So our own clock, which may be ahead, serves only where a count would show that.
+    const cursor = clockOriginMs ? Math.floor((clockOriginMs + steadyMs) / 1000) : count === null ? syncedAt : startedAt
     writeIfPossible(this.store, () => {
-      this.store.relays.setSyncedAt(url, this.crowdedSeconds.length > 0 ? null : startedAt)
+      this.store.relays.setSyncedAt(url, this.crowdedSeconds.length > 0 ? null : cursor)
       if (outranksRecords !== undefined) this.store.records.setOutranked(url, outranksRecords)
     })
     if (count === null) return syncedAt === null ? 'done' : 'uncounted'
@@ -136,12 +134,6 @@ export class Download {
     const count = await this.reader.connection.count({ ...this.#drafts, ...range })
     await this.reader.settled()
     return count
-  }
-
-  /** The earlier of two estimates, since our clock may have been set forward, and a late cursor would skip drafts. */
-  get #relayTime(): number {
-    const { skew, relayMs, steadyMs } = this.#clock
-    return Math.min(nowSeconds() + skew, Math.floor((relayMs + performance.now() - steadyMs) / 1000))
   }
 
   #holdings({ since = 0, until = Number.MAX_SAFE_INTEGER }: Range): Holding[] {

@@ -7,6 +7,8 @@ import type { Transport } from './transport'
 export type RelayInfo = {
   /** The relay's clock minus ours, in seconds. 0 when it did not say. */
   skew: number
+  /** The relay's time less `performance.now()`, in milliseconds. Unlike `skew`, it holds when our clock is reset. */
+  clockOriginMs?: number
   /** The key that signs the relay's own events. Without one, no event can be trusted to be the relay's. */
   self?: string
   maxLimit?: number
@@ -33,15 +35,18 @@ export async function fetchRelayInfo(
 ): Promise<RelayInfo> {
   const request = { headers: { accept: 'application/nostr+json' }, timeoutMs: 5000, signal }
   const response = await transport.request(url.replace(/^ws/, 'http'), request)
-  const skew = skewFrom(response.date)
+  const time = {
+    skew: skewFrom(response.date),
+    clockOriginMs: Date.parse(response.date ?? '') - performance.now() || undefined,
+  }
   const document = parseJson(response.body)
-  if (response.status !== 200 || !isRecord(document)) return { skew }
+  if (response.status !== 200 || !isRecord(document)) return time
   const { self, software, limitation, supported_extensions, supported_nips } = document
   const limits = isRecord(limitation) ? limitation : {}
   const extensions = [supported_extensions, supported_nips].flat()
   const isBuzz = typeof software === 'string' && /(^|\/)buzz(\.git)?\/?$/i.test(software)
   return {
-    skew,
+    ...time,
     self: isHex64(self) ? self : isBuzz ? BUZZ_DEVELOPMENT_KEY : undefined,
     maxLimit: asLimit(limits.max_limit),
     maxFrameBytes: asLimit(limits.max_message_length),
