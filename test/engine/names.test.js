@@ -55,3 +55,14 @@ test('an own change to an agent with no name does not give it the name of anothe
   await change(opened, nameless, { model: 'small' })
   await pageOf(opened, nameless).toMatchObject({ name: null, model: 'small' })
 })
+
+test('a draft from a key that was replaced is still about that key', async () => {
+  const { fern, opened, arrives } = await withIvy()
+  const draft = await arrives(fern.draft({ agentName: 'Fern', model: 'large' }))
+  await opened.call('revoke', { agent: fern.pubkey, replace: true })
+  await opened.skipAhead()
+  await eventually(() => opened.review(draft)).toMatchObject({
+    sender: { trust: 'revoked' },
+    target: { pubkey: fern.pubkey },
+  })
+})

@@ -20,6 +20,9 @@ test('a change that was passed on is taken back when an earlier decline of it tu
   relay.deliver(moss.answer(draft, 'declined'))
   await runsOn(relay, fern).toEqual(FERN)
   await pageOf(opened, fern).toMatchObject({ model: null, version: 1 })
+  const history = () => opened.call('searchHistory', { filter: { text: '' }, offset: 0, limit: 10 })
+  await eventually(history).toMatchObject({ total: 3, decrypted: null })
+  expect(await opened.call('agentVersions', { agent: fern.pubkey })).toHaveLength(1)
 })
 
 test('a change that was passed on gives way to an earlier acceptance with other edits', async () => {

@@ -2,6 +2,8 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { FIELDS } from '../../shared/protocol/drafts/fields'
 import { skeleton } from '../../shared/review/text/lookalike'
+import { containsEdit } from '../../shared/review/text/merge'
+import { keepsEdit } from '../../shared/review/drafts/keeps-edit'
 import { stackRevisions, subjectOf } from '../../shared/review/drafts/revisions'
 
 const drafts = fc
@@ -74,4 +76,26 @@ test('names that pass for each other share a skeleton, and names that differ do 
     '??',
   ]
   expect(new Set(distinct.map(skeleton)).size).toBe(distinct.length)
+})
+
+const RULES = ['Prune in winter.', 'Water the young trees.', 'Never spray in bloom.', 'Ask before felling.', 'Log it.']
+const steps = fc.array(fc.tuple(fc.constantFrom('add', 'drop', 'extend'), fc.nat(4)), { maxLength: 3 })
+const edit = (text, changes, word) =>
+  changes
+    .reduce((lines, [how, at], i) => {
+      if (how === 'add') return lines.toSpliced(at, 0, `Mind ${word}${i}.`)
+      return how === 'drop'
+        ? lines.toSpliced(at, 1)
+        : lines.map((line, n) => (n === at ? `${line} Or ${word}${i}.` : line))
+    }, text.split('\n'))
+    .join('\n')
+
+test('the quick answers to whether an edit is kept are those of the full comparison', () => {
+  const agree = (first, second, isOnTop) => {
+    const base = RULES.join('\n')
+    const edited = edit(base, first, 'pears')
+    const other = edit(isOnTop ? edited : base, second, 'plums')
+    expect(keepsEdit(base, edited, other)).toBe(containsEdit(base, edited, other))
+  }
+  fc.assert(fc.property(steps, steps, fc.boolean(), agree), { seed: 26, numRuns: 2000 })
 })

@@ -105,3 +105,29 @@ test('looking at the queue, a review, an agent or a preview writes nothing', asy
   await opened.call('revision', { id: draft.id })
   expect(log().equals(before)).toBe(true)
 })
+
+test('a revocation that was signed while the clock was a day ahead goes out once the clock is right', async () => {
+  const { fern, relay, opened } = await fleet()
+  await relay.stop()
+  await opened.call('revoke', { agent: fern.pubkey, replace: false })
+  await opened.skipAhead(86_400)
+  await eventually(() => opened.latest.decisions).toMatchObject([{ state: 'waiting', canUndo: false }])
+  await opened.skipAhead(-86_000)
+  await relay.start()
+  await opened.call('retryRelays')
+  await eventually(() => opened.latest.decisions).toMatchObject([{ state: 'sent' }])
+  expect(relay.requests('EVENT')[0][1].created_at).toBeLessThanOrEqual(Date.now() / 1000)
+})
+
+test('the settings of an agent that is revoked before it ever connects stop waiting for it', async () => {
+  const { relay, opened } = await fleet()
+  learningOwners(relay)
+  const { pubkey } = (await opened.call('inviteAgent', { name: 'Typo', prompt: '' })).value
+  await eventually(() => opened.latest.decisions[0]?.detail).toMatch(/connects/)
+  await opened.call('revoke', { agent: pubkey, replace: false })
+  await opened.skipAhead()
+  await eventually(() => opened.latest.decisions).toMatchObject([
+    { kind: 'revocation', state: 'sent' },
+    { state: 'dropped', detail: expect.stringMatching(/revoked/) },
+  ])
+})

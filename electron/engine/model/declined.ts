@@ -1,6 +1,7 @@
 import type { ResolutionPayload } from '../../../shared/protocol/drafts/payloads'
 import { keysOf, valuesIn, type SettingValues } from '../../../shared/protocol/drafts/request'
 import { subjectOf, type SentDraft } from '../../../shared/review/drafts/revisions'
+import type { StoredResolution } from '../store/drafts'
 import type { Store } from '../store/store'
 import { readDraft } from './queue'
 
@@ -12,27 +13,28 @@ export type Declined = {
   isRepeat: boolean
 }
 
-/**
- * Looks through the sender's last `depth` answered drafts for a declined one that this draft repeats. Failing that, it
- * gives the last one on the same settings, if that was declined.
- */
-export function declinedBefore(store: Store, draft: SentDraft, depth: number): Declined | undefined {
-  const proposed = valuesIn(draft.payload.request)
-  const rows = store.drafts.lastAnswered(draft.agent, depth).filter(({ id }) => id !== draft.id)
-  let last: Declined | null | undefined
-  for (const row of rows.slice(0, rows.findLastIndex(({ is_declined }) => is_declined) + 1)) {
-    const [earlier, [answer]] = [readDraft(store, row), store.drafts.answersTo(row)]
-    if (!earlier.ok || !answer || answer.status === 'superseded') continue
-    const values = valuesIn(earlier.value.payload.request)
-    const inSameChannel = {
-      ...earlier.value,
-      payload: { ...earlier.value.payload, channelId: draft.payload.channelId },
-    }
-    if (subjectOf(inSameChannel) !== subjectOf(draft) || !keysOf(values).some((key) => key in proposed)) continue
+export type Answered = { draft: SentDraft; answer: StoredResolution }
+
+/** Of a sender's last `depth` answered drafts, those back to the earliest that was declined. Newest first. */
+export function lastAnswered(store: Store, agent: string, depth: number): Answered[] {
+  const rows = store.drafts.lastAnswered(agent, depth)
+  return rows.slice(0, rows.findLastIndex(({ is_declined }) => is_declined) + 1).flatMap((row) => {
+    const [draft, [answer]] = [readDraft(store, row), store.drafts.answersTo(row)]
+    return draft.ok && answer && answer.status !== 'superseded' ? [{ draft: draft.value, answer }] : []
+  })
+}
+
+/** The declined draft that this one repeats. Failing that, the last one on the same settings, if that was declined. */
+export function declinedBefore(draft: SentDraft, answered: Answered[]): Declined | undefined {
+  const { channelId, request } = draft.payload
+  const proposed = valuesIn(request)
+  const related = answered.flatMap(({ draft: earlier, answer }): Declined[] => {
+    const values = valuesIn(earlier.payload.request)
+    const isAboutSame = subjectOf({ ...earlier, payload: { ...earlier.payload, channelId } }) === subjectOf(draft)
+    if (earlier.id === draft.id || !isAboutSame || !keysOf(values).some((key) => key in proposed)) return []
     const isRepeat = JSON.stringify(values) === JSON.stringify(proposed)
-    const found = { id: row.id, decidedAt: answer.created_at, values, answer: answer.payload, isRepeat }
-    if (answer.status === 'declined' && isRepeat) return found
-    if (last === undefined) last = answer.status === 'declined' ? found : null
-  }
-  return last ?? undefined
+    return [{ id: earlier.id, decidedAt: answer.created_at, values, answer: answer.payload, isRepeat }]
+  })
+  const isDeclined = ({ answer }: Declined): boolean => answer.status === 'declined'
+  return related.find((each) => each.isRepeat && isDeclined(each)) ?? related.slice(0, 1).find(isDeclined)
 }

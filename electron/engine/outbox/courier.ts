@@ -144,7 +144,7 @@ export class Courier {
   /** A lost write costs only a second look, since the signatures are on disk and the relay has the events. */
   #record(outcomes: Outcome[]): void {
     const { store } = this.sending.model
-    if (!store.db.sqlite.isOpen) return
+    if (outcomes.length === 0 || !store.db.sqlite.isOpen) return
     store.writeReplaceable(() => {
       for (const { job, event, error } of outcomes) {
         if (!error) {

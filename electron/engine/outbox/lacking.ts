@@ -15,8 +15,8 @@ export type Address = Exchange & { source?: Exchange }
 export type Copy = { payload: ResolutionPayload; event?: NostrEvent }
 
 /** For one of the agent's acceptances. */
-export function addressOf({ drafts }: Store, agent: string, id: string): Address {
-  const sender = drafts.answeredAgent(id)
+export function addressOf({ history }: Store, agent: string, id: string): Address {
+  const sender = history.agentAnsweredUnder(id)
   if (sender === agent) return { id, agent }
   return { id: passedOnId(id), agent, source: sender === undefined ? undefined : { id, agent: sender } }
 }

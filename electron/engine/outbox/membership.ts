@@ -11,7 +11,6 @@ import { knownKeys } from '../../../shared/protocol/settings/fold'
 import { currentOf, unmanaged, type ManagedAgent } from '../../../shared/review/agents/roster'
 import { valueProblem } from '../../../shared/review/drafts/edits'
 import type { Model } from '../model/examination'
-import type { Revocation } from '../store/decision'
 import { saving } from '../store/saving'
 import { Batch } from './batch'
 import { addInvite, likeliestRelay } from './new-agent'
@@ -113,10 +112,12 @@ export class Membership {
     const { store, rosters } = this.model
     if (pubkey === this.signer.pubkey || !isPublicKey(pubkey)) return fail("This is not an agent's key.")
     const agent = rosters.expected.get(pubkey) ?? unmanaged(pubkey)
-    const isRevoked = agent.isRevoked || isBeingRevoked(this.model, pubkey)
-    if (isRevoked && !shouldReplace) return fail('This key is already revoked.')
-    const successor = store.senders.all.get(pubkey)?.revoked?.replacedBy
-    if (revocationsOf(this.model, pubkey).some(({ replacedBy }) => replacedBy) || successor)
+    const revocations = [
+      ...store.decisions.revocations.filter((each) => each.agent === pubkey),
+      store.senders.all.get(pubkey)?.revoked,
+    ].filter((each) => each !== undefined)
+    if (revocations.length > 0 && !shouldReplace) return fail('This key is already revoked.')
+    if (revocations.some((each) => each.replacedBy && rosters.expected.get(each.replacedBy)))
       return fail('This key has already been replaced. For another invite, replace the key that took its place.')
 
     const batch = new Batch(store)
@@ -145,8 +146,3 @@ export class Membership {
       : fail('An invite needs one of your relays. Add or start one in Settings.')
   }
 }
-
-const revocationsOf = ({ store }: Model, pubkey: string): Revocation[] =>
-  store.decisions.all.filter((each) => each.kind === 'revocation').filter(({ agent }) => agent === pubkey)
-
-export const isBeingRevoked = (model: Model, pubkey: string): boolean => revocationsOf(model, pubkey).length > 0

@@ -50,7 +50,8 @@ export class Resupply {
   settingJobs(): Job[] {
     const { store } = this.sending.model
     for (const exchange of store.holdings.doubtful(this.url, this.#drafts)) this.#consider(exchange)
-    for (const id of this.#drafts ?? []) for (const agent of store.settings.changedBy(id)) this.#agents.add(agent)
+    const answered = [...(this.#drafts ?? [])].filter((id) => store.history.agentAnsweredUnder(id))
+    for (const agent of answered.flatMap((id) => store.history.partiesTo(id))) this.#agents.add(agent)
     for (const agent of this.#agents) this.#review(agent)
     this.#agents.clear()
     this.#drafts = new Set()

@@ -14,9 +14,10 @@ import type { Store } from '../store/store'
 
 type Unordered<Each> = Each extends unknown ? Omit<Each, 'order'> : never
 
-/** A relay would still take it, with room for the two clocks to differ. */
-export const isFresh = ({ created_at }: NostrEvent): boolean =>
-  Math.abs(nowSeconds() - created_at) < PUBLISH_WINDOW_SECONDS - 120
+/** A relay would take an event with this date, with room for the two clocks to differ. */
+const isNearNow = (at: number): boolean => Math.abs(nowSeconds() - at) < PUBLISH_WINDOW_SECONDS - 120
+
+export const isFresh = ({ created_at }: NostrEvent): boolean => isNearNow(created_at)
 
 export const signResolution = (
   store: Store,
@@ -84,9 +85,14 @@ export function keepResolution(
   if (url) relays.addSighting(url, seq)
 }
 
-/** A relay keeps only the latest event under each `d` tag, so a note must be dated after all that came before it. */
-export const sealAfter = (held: StoredNote | undefined, note: Note, signer: Signer): NostrEvent =>
-  sealNote(note, signer, Math.max(nowSeconds(), (held?.latestAt ?? 0) + 1))
+/**
+ * A relay keeps only the latest event under each `d` tag, so a note is dated after all that came before it. A date far
+ * ahead is from a clock that was wrong, and a relay would refuse one that followed it.
+ */
+export function sealAfter(held: StoredNote | undefined, note: Note, signer: Signer): NostrEvent {
+  const earlier = held ? [held.latestAt, held.event.created_at].filter(isNearNow) : []
+  return sealNote(note, signer, Math.max(nowSeconds(), ...earlier.map((at) => at + 1)))
+}
 
 /** It holds here at once, and goes to each relay when that can be reached. */
 export function signNote(store: Store, signer: Signer, stated: Unordered<Note>): void {

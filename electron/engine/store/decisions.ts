@@ -1,6 +1,6 @@
 import type { Database } from '../../../shared/node/sqlite/database'
 import type { Changes } from './changes'
-import { UNDO_MS, type Answer, type Decision } from './decision'
+import { UNDO_MS, type Answer, type Decision, type Revocation } from './decision'
 import { upgradeDecision } from './migrations/2-sealed'
 import { SealedTable } from './sealed-table'
 import type { Vault } from './vault'
@@ -28,6 +28,10 @@ export class Decisions {
 
   get answers(): Answer[] {
     return this.all.filter((each) => each.kind !== 'revocation')
+  }
+
+  get revocations(): Revocation[] {
+    return this.all.filter((each) => each.kind === 'revocation')
   }
 
   get(id: string): Decision | undefined {

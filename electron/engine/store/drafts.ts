@@ -101,11 +101,6 @@ export class Drafts {
     )
   }
 
-  /** Whom the answers with this `e` id went to. */
-  answeredAgent(id: string): string | undefined {
-    return this.db.get<{ agent: string }>('SELECT agent FROM resolutions WHERE draft_id = ?', id)?.agent
-  }
-
   resolutionSeq(id: string, draftId: string): number | undefined {
     return this.db.get<{ seq: number }>('SELECT seq FROM resolutions WHERE draft_id = ? AND id = ?', draftId, id)?.seq
   }

@@ -86,12 +86,6 @@ export class StoredSettings {
     return this.db.get<{ at: number }>(sql, agent)?.at ?? null
   }
 
-  /** The agents that accepting this draft, or making this own change, has changed. */
-  changedBy(id: string): string[] {
-    const sql = 'SELECT subject FROM acceptances WHERE draft_id = ?'
-    return this.db.all<AcceptanceRow>(sql, id).map(({ subject }) => subject)
-  }
-
   originOf(agent: string, id: string): Origin | undefined {
     const exchange = this.#exchangeOf(agent, id)
     return exchange && this.drafts.answersTo(exchange)[0]?.payload.origin

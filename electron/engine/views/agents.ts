@@ -12,7 +12,7 @@ import type { Ingest } from '../ingest/ingest'
 import type { Model } from '../model/examination'
 import { agentWithKey } from '../model/naming'
 import { senderOf } from '../model/situation'
-import { isBeingRevoked } from '../outbox/membership'
+import type { Revocation } from '../store/decision'
 import { isDeleted } from '../store/settings'
 
 /** A stranger's draft does not count against the agent that it names. A new agent's counts against its sender. */
@@ -23,8 +23,8 @@ function pendingByTarget({ queue, rosters, store }: Model): Map<string, Stack<Se
   )
 }
 
-function stateOf(model: Model, { pubkey, settings, isRevoked }: ManagedAgent): AgentState {
-  if (isRevoked || isBeingRevoked(model, pubkey)) return 'revoked'
+function stateOf(model: Model, { pubkey, settings, isRevoked }: ManagedAgent, revocations: Revocation[]): AgentState {
+  if (isRevoked || revocations.some(({ agent }) => agent === pubkey)) return 'revoked'
   const report = model.store.reports.of(pubkey)
   if (!report) return 'never-seen'
   return report.digest === settingsDigest(settings) ? 'in-sync' : 'behind'
@@ -36,7 +36,12 @@ function changedAt({ settings, persona, instance }: ManagedAgent): number | null
   return Math.max(accepted ?? 0, persona?.event.created_at ?? 0, instance?.event.created_at ?? 0) || null
 }
 
-function summarise(model: Model, agent: ManagedAgent, stacks: Stack<SentDraft>[] = []): AgentSummary {
+function summarise(
+  model: Model,
+  agent: ManagedAgent,
+  revocations: Revocation[],
+  stacks: Stack<SentDraft>[] = [],
+): AgentSummary {
   const { store, rosters } = model
   const { key, pubkey, origin, settings } = agent
   const { name, muted } = senderOf(store, rosters.expected, pubkey)
@@ -56,7 +61,7 @@ function summarise(model: Model, agent: ManagedAgent, stacks: Stack<SentDraft>[]
       .flatMap((each) => pathOf(each) ?? [])
       .sort(),
     version: store.settings.versionOf(pubkey) ?? 0,
-    state: stateOf(model, agent),
+    state: stateOf(model, agent, revocations),
     seenAt: report?.seenAt ?? null,
     readVersion: report ? (report.last ? store.settings.versionOf(pubkey, report.last.id) : 0) : null,
     hasInvite: store.invites.has(pubkey),
@@ -65,10 +70,11 @@ function summarise(model: Model, agent: ManagedAgent, stacks: Stack<SentDraft>[]
 
 export function listAgents(model: Model): AgentSummary[] {
   const pending = pendingByTarget(model)
+  const { revocations } = model.store.decisions
   const { compare } = new Intl.Collator(undefined, { numeric: true })
   const isRevoked = ({ state }: AgentSummary): number => Number(state === 'revoked')
   return model.rosters.expected.agents
-    .map((agent) => summarise(model, agent, pending.get(agent.key)))
+    .map((agent) => summarise(model, agent, revocations, pending.get(agent.key)))
     .sort((a, b) => isRevoked(a) - isRevoked(b) || compare(a.name ?? a.key, b.name ?? b.key))
 }
 
@@ -91,7 +97,7 @@ export async function describeAgent(
     (each) => [each, currentOf(agent, each)] as const,
   )
   return {
-    ...summarise(model, agent, stacks),
+    ...summarise(model, agent, store.decisions.revocations, stacks),
     settings: Object.fromEntries(values.filter(([, current]) => current)),
     unknown: FIELDS.filter((field) => gapOver(agent.settings, field) && !currentOf(agent, field)),
     allowlist: record && currentOf(agent, 'respondTo')?.value === 'allowlist' ? allowlistIn(record).map(person) : [],

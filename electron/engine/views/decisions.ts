@@ -53,6 +53,7 @@ export class DecisionsView {
       outbox.progress,
       this.#draftChanges.get(each.id),
       store.reports.of(subjectOf(each)),
+      store.senders.trust(each.agent),
     ]
     const shown = store.decisions.all.filter(({ isDismissed }) => !isDismissed)
     return this.#topic.patch(
@@ -72,7 +73,7 @@ export class DecisionsView {
       agent: subjectOf(decision),
       verdict: kind === 'revocation' ? 'accepted' : decision.payload.status,
       isStacked: follows !== undefined,
-      detail: state === 'undoable' ? null : this.#detailOf(decision, ahead),
+      detail: state === 'undoable' ? null : this.#detailOf(decision, state, ahead),
       effects: kind === 'revocation' ? [] : effectsOf(decision),
     }
   }
@@ -83,10 +84,11 @@ export class DecisionsView {
     const report = this.store.reports.of(subjectOf(decision))
     const { order = Infinity } = decision.payload
     if (report?.verdicts.includes(decision.id) || (report?.last?.order ?? -1) >= order) return 'read'
-    return this.outbox.isUndelivered(decision) ? 'waiting' : 'sent'
+    if (!this.outbox.isUndelivered(decision)) return 'sent'
+    return this.store.senders.trust(decision.agent) === 'revoked' ? 'dropped' : 'waiting'
   }
 
-  #detailOf(decision: Decision, ahead?: Answer): string | null {
+  #detailOf(decision: Decision, shown: DecisionView['state'], ahead?: Answer): string | null {
     if (!isInForce(decision)) return decision.detail
     const answer = decision.kind === 'revocation' ? undefined : decision
     const rival = answer?.state === 'sent' && rivalOf(this.store, answer)
@@ -94,8 +96,8 @@ export class DecisionsView {
       return `Another computer ${rival.status} this draft at the same moment. The earlier answer stands; see History.`
     if (this.outbox.parts.relays.urls.length === 0 && decision.state === 'waiting')
       return 'Waiting for a relay: add one in Settings.'
-    if (this.#stateOf(decision) !== 'read' && this.outbox.isUndelivered(decision))
-      return 'Signed. It is sent as soon as the agent connects.'
+    if (shown === 'dropped') return 'That key was revoked before its agent connected.'
+    if (shown === 'waiting' && decision.state === 'sent') return 'Signed. It is sent as soon as the agent connects.'
     const waits = this.outbox.waitsOf(decision).flatMap(describeWait)
     if (ahead && waits.length === 0) return `Waiting for your earlier decision about ${ahead.name}.`
     return [...waits, ...(answer ? refusalsOf(answer) : [])].join(' ') || null

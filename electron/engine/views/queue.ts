@@ -1,5 +1,6 @@
 import type { ChangeSummary, Channel, QueueCounts, QueueRow, RejectedEvent } from '../../../shared/api/inbox'
 import type { ListPatch } from '../../../shared/api/patches'
+import { remembered } from '../../../shared/protocol/base/collections'
 import { firstCodePoints } from '../../../shared/protocol/base/text'
 import { DRAFT_KIND } from '../../../shared/protocol/drafts/envelope'
 import { isLongText, keysOf, valuesIn } from '../../../shared/protocol/drafts/request'
@@ -10,7 +11,7 @@ import { findRisks } from '../../../shared/review/drafts/risks'
 import type { Situation } from '../../../shared/review/drafts/situation'
 import { textFact } from '../../../shared/review/drafts/text-facts'
 import { wordCounts } from '../../../shared/review/text/sentences'
-import { declinedBefore } from '../model/declined'
+import { declinedBefore, lastAnswered, type Answered } from '../model/declined'
 import type { Model } from '../model/examination'
 import { draftName } from '../model/naming'
 import { basisOf, senderOf, situationOf } from '../model/situation'
@@ -52,6 +53,8 @@ export class QueueView {
   /** How often each agent has changed, and the agent that each draft was last found to be about. */
   readonly #changeCounts = new Map<string, number>()
   readonly #targets = new WeakMap<SentDraft, string>()
+  /** By sender, for the rows of one patch. */
+  readonly #lastAnswered = new Map<string, Answered[]>()
   #unsent = new Map<string, string>()
   #everything = 0
   #named?: { roster: Roster; names: string }
@@ -95,6 +98,7 @@ export class QueueView {
       inputsOf,
       (stack) => this.#rowOrSetAside(stack),
     )
+    this.#lastAnswered.clear()
     const verified = stacks.filter(({ newest }) => isVerified(store.senders.trust(newest.agent)))
     const counts = {
       pending: verified.reduce((count, { older }) => count + 1 + older.length, 0),
@@ -146,6 +150,7 @@ export class QueueView {
     const { id, agent, sentAt, writtenAtMs, payload } = draft
     const situation = situationOf(store, rosters.expected, draft)
     const risks = findRisks(situation).map(({ kind }) => kind)
+    const answered = remembered(this.#lastAnswered, agent, () => lastAnswered(store, agent, 1))
     this.#targets.set(draft, situation.agent?.pubkey || store.owner.pubkey)
     return {
       id,
@@ -162,7 +167,7 @@ export class QueueView {
       returned: returned(store, id),
       isHeld: payload.held === true,
       isNewAgent: situation.creates === 'new-agent',
-      isAfterComments: declinedBefore(store, draft, 1)?.answer.comments !== undefined,
+      isAfterComments: declinedBefore(draft, answered)?.answer.comments !== undefined,
       hasWork: store.work.has(id),
     }
   }

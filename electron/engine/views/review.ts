@@ -5,7 +5,7 @@ import { currentOf, isManaged, type ManagedAgent } from '../../../shared/review/
 import { leftToDo, plannedEffects } from '../../../shared/review/drafts/effects'
 import type { SentDraft } from '../../../shared/review/drafts/revisions'
 import type { Situation } from '../../../shared/review/drafts/situation'
-import { declinedBefore } from '../model/declined'
+import { declinedBefore, lastAnswered } from '../model/declined'
 import { examine, standingOf, type Model } from '../model/examination'
 import { draftName } from '../model/naming'
 import { senderOf } from '../model/situation'
@@ -63,7 +63,7 @@ export function reviewOf(model: Model, choice: ReviewChoice, provisional: boolea
   const { draft, state, older, newer } = standing
   const { id, agent: sender, payload } = draft
   const { situation, risks, blockers, basis } = examine(model, standing, choice)
-  const declined = declinedBefore(store, draft, DECLINES_SEARCHED)
+  const declined = declinedBefore(draft, lastAnswered(store, sender, DECLINES_SEARCHED))
   const answer = state === 'deciding' ? store.decisions.answer(id) : store.drafts.answersTo(row)[0]
   return {
     id,

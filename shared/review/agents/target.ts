@@ -23,7 +23,9 @@ export const only = (agent: ManagedAgent, more?: Partial<Targeting>): Targeting 
 })
 
 function findNamed(name: string, self: ManagedAgent, roster: Roster, picked?: string): Targeting {
-  if (!realName(name, self.pubkey)) return only(self)
+  // A key that takes a revoked one's place takes its name too, but is not what the old one's drafts meant.
+  const isFormerSelf = self.isRevoked && nameKey(self.name ?? '') === nameKey(name)
+  if (isFormerSelf || !realName(name, self.pubkey)) return only(self)
   const matches = roster.named(name)
   const [first] = matches
   const oneOf = (candidates: ManagedAgent[]): Targeting =>

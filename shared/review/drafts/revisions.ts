@@ -2,7 +2,7 @@ import { canonicalId } from '../../protocol/drafts/channel'
 import { nameKey } from '../../protocol/drafts/fields'
 import type { DraftPayload } from '../../protocol/drafts/payloads'
 import { fileKey, keysOf, nameIn, valuesIn } from '../../protocol/drafts/request'
-import { containsEdit } from '../text/merge'
+import { keepsEdit } from './keeps-edit'
 import { textFact } from './text-facts'
 
 export type SentDraft = {
@@ -54,7 +54,7 @@ function covers(newer: SentDraft, older: SentDraft, baseOf: BaseOf): boolean {
   if (next.content === earlier.content) return true
   const base = baseOf(older)
   if (base === undefined || next.content === null || earlier.content === null) return false
-  return textFact(earlier, fileKey(earlier.path), containsEdit, base, earlier.content, next.content)
+  return textFact(earlier, fileKey(earlier.path), keepsEdit, base, earlier.content, next.content)
 }
 
 /**

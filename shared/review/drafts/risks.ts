@@ -6,10 +6,10 @@ import { allowlistIn, isPersona, isPublic } from '../agents/buzz-records'
 import type { Trust } from '../agents/people'
 import { currentOf, isManaged } from '../agents/roster'
 import { describeDisguise } from '../text/hidden'
-import { containsEdit } from '../text/merge'
 import { isLargeDeletion, wordCounts } from '../text/sentences'
 import { RISK_LABELS, type RiskKind } from './risk-kinds'
 import type { Situation } from './situation'
+import { keepsEdit } from './keeps-edit'
 import { textFact } from './text-facts'
 import { listed, nameAndKey } from './wording'
 
@@ -54,7 +54,7 @@ function undoesChange({ request, agent, staleBases }: Situation): Finding {
     const [base, current, proposed] = [staleBases[key], currentOf(agent, key)?.value, values[key]]
     if (!base || current === proposed || (current === null && isField(key))) return false
     return (
-      base.text === null || !current || !proposed || !textFact(request, key, containsEdit, base.text, current, proposed)
+      base.text === null || !current || !proposed || !textFact(request, key, keepsEdit, base.text, current, proposed)
     )
   })
   if (undone.length === 0) return undefined

@@ -42,9 +42,11 @@ export class Cases {
     this.#opened.delete(id)
   }
 
-  /** Whether this only passes on to its target an accepted draft that has a case of its own. */
-  isPassedOn({ origin, acceptance }: Case): boolean {
-    return origin?.kind === 'request' && this.get(origin.draftId)?.acceptance?.agent === acceptance?.agent
+  /** Whether this only passes on to its target, or takes back, an answer that has a case of its own. */
+  isPassedOn({ decisions, acceptance }: Case): boolean {
+    const origin = decisions.map(({ payload }) => payload.origin).find((each) => each?.kind === 'request')
+    const source = origin && this.get(origin.draftId)
+    return source !== undefined && (!acceptance || source.acceptance?.agent === acceptance.agent)
   }
 
   #read(id: string): Case | undefined {
