@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { WORD_GAP_MS } from '../../../renderer/decisions/typing'
 import type { Bench } from '../bench'
 import type { Fleet } from '../fleet'
 import { profiled } from '../profile'
 import { median, repeat, whole } from '../report'
-import { canDecide, goTo, press, queueRow, responseTime, REVIEW, sight, title, UNDO, waitFor } from '../screen'
+import { canDecide, click, goTo, press, queueRow, responseTime, REVIEW, sight, title, UNDO, waitFor } from '../screen'
 import { selectAll, sendingTime } from '../sending'
 import type { CountedWindow } from '../window'
 import { launchTime } from './launch'
@@ -12,7 +13,7 @@ import { liveDraftTimes } from './review'
 type Note = (what: string, ms: number) => void
 
 const DRAFTS_EACH = 5
-/** Keys that follow each other faster are taken for typing, and ignored. */
+/** Keys that follow each other much faster are taken for typing, and ignored. */
 const PAUSE_MS = 700
 const PALETTE = '[aria-label="Command palette"]'
 const AGENT_ROW = '[role=listbox][aria-label=Agents] [role=option]'
@@ -28,13 +29,13 @@ async function timeQueue(app: CountedWindow, fleet: Fleet, note: Note): Promise<
   note('Next draft', median(next))
 
   await sleep(PAUSE_MS)
-  note('Select all', await selectAll(app))
+  note(`Select all, with the ${WORD_GAP_MS} ms that tell a key from typing`, await selectAll(app))
   await waitFor(app, canDecide('Decline'))
   await sleep(PAUSE_MS)
   await profiled(app, `decline-and-undo-${fleet.pending}`, async () => {
-    note('Decline all', await responseTime(app, press(app, 'd'), title(0), UNDO))
+    note('Decline all', await responseTime(app, click(app, 'Decline'), title(0), UNDO))
     await sleep(PAUSE_MS)
-    note('Undo that', await responseTime(app, press(app, 'z'), title(fleet.pending)))
+    note('Undo that', await responseTime(app, click(app, 'Undo'), title(fleet.pending)))
   })
   await app.page.keyboard.press('Escape')
 

@@ -8,6 +8,7 @@ import type { Fleet } from '../fleet'
 import { duration, median, percentile, repeat } from '../report'
 import {
   canDecide,
+  click,
   press,
   queueRow,
   responseTime,
@@ -100,9 +101,9 @@ export function liveDraftTimes(fleet: Fleet, app: ConsoleWindow): Promise<number
 async function declineTime(fleet: Fleet, app: ConsoleWindow): Promise<number> {
   const waits = await repeat(5, async () => {
     await waitFor(app, canDecide('Decline'))
-    const wait = await responseTime(app, press(app, 'd'), UNDO, title(fleet.pending - 1))
+    const wait = await responseTime(app, click(app, 'Decline'), UNDO, title(fleet.pending - 1))
     await sleep(500)
-    await responseTime(app, press(app, 'z'), title(fleet.pending))
+    await responseTime(app, click(app, 'Undo'), title(fleet.pending))
     await sleep(1000)
     return wait
   })

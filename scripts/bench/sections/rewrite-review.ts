@@ -11,7 +11,7 @@ import { rewrite } from '../rewrite-corpus'
 import { click, responseTime, REVIEW, sight, waitFor } from '../screen'
 
 /** The last is close to the largest file that a draft can hold. */
-const SECTION_COUNTS = [6, 20, 56]
+const SECTION_COUNTS = [7, 24, 72]
 const RUNS = 3
 /** What the owner signed after the agent began its rewrite. */
 const OVERTAKING = 'Answer in the language of the question.\n\n'

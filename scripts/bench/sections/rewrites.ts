@@ -156,7 +156,7 @@ async function compareWithGit({ report }: Bench): Promise<void> {
     surfaced === dropped,
   )
 
-  const large = Array.from({ length: 9 }, (_, i) => rewrite(UNSEEN_SEED + i, 'English', 66))
+  const large = Array.from({ length: 9 }, (_, i) => rewrite(UNSEEN_SEED + i, 'English', 78))
   const size = `${whole(median(large.map(({ after }) => after.length)) / 1000)} KB`
   report.timing(
     'Comparing a rewrite, before drawing',
