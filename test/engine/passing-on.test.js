@@ -77,3 +77,14 @@ test('a new relay is told of an acceptance that cannot be read, and not only of 
   await opened.settles()
   expect(fresh.requests('EVENT')).toHaveLength(2)
 })
+
+test('a new relay is sent the older of two acceptances first', async () => {
+  const { owner, fern, relay, adopt } = await newWorld()
+  adopt(fern, 'Fern')
+  relay.seed(fern.ownChange({ agentName: 'Fern', displayName: 'Bracken' }, { at: ago(3600) }))
+  const fresh = await startFaultyRelay()
+  await (await openConsole(owner, relay, fresh)).settles()
+  fresh.deliver(fern.report(noSettings()))
+  const names = () => fresh.requests('EVENT').map(([, event]) => fern.open(event).applied.displayName)
+  await eventually(names).toEqual(['Fern', 'Bracken'])
+})

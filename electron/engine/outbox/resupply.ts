@@ -1,6 +1,7 @@
 import { FIELDS } from '../../../shared/protocol/drafts/fields'
 import type { NostrEvent } from '../../../shared/protocol/events/event'
 import { isPublicKey } from '../../../shared/protocol/events/signatures'
+import { inAcceptedOrder } from '../../../shared/protocol/settings/acceptance'
 import { gapOver } from '../../../shared/protocol/settings/fold'
 import type { Changed } from '../store/changes'
 import type { Sending } from './answer-jobs'
@@ -67,8 +68,10 @@ export class Resupply {
     this.#served.add(agent)
     // Without the acceptance that puts a value in doubt, the agent would take that value for the current one.
     const gaps = FIELDS.map((field) => settings.values[field] && gapOver(settings, field))
-    for (const id of new Set([...gaps, ...Object.values(settings.values)].map((each) => each?.id)))
-      if (id) this.#consider(addressOf(store, agent, id))
+    const ranks = [...gaps, ...Object.values(settings.values)].filter((each) => each !== undefined)
+    // Oldest first, for an agent that goes by the date of each signature, as release 0.1.0 does.
+    for (const id of new Set(ranks.sort(inAcceptedOrder).map((each) => each.id)))
+      this.#consider(addressOf(store, agent, id))
   }
 
   #consider(to: Address): void {
