@@ -34,7 +34,10 @@ export function valueOr<T>(result: Result<T>, code: AgentErrorCode, context: str
 export const UNKNOWN_REQUEST = 'unknown request_id'
 
 export const revokedError = (witness: string): AgentError =>
-  new AgentError('revoked', `${witness} has revoked this agent's key. Ask the owner for a new invite.`)
+  new AgentError(
+    'revoked',
+    `${witness} has revoked this agent's key. Ask the owner for a new invite, and run \`countersign join --replace\`.`,
+  )
 
 /** Countersign's relay words its refusal so. A certificate or a token can be revoked too, in another relay's words. */
 export const saysRevoked = (error: unknown): boolean =>

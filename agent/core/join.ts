@@ -1,6 +1,8 @@
+import { existsSync, renameSync } from 'node:fs'
 import { parseInvite } from '../../shared/protocol/control/invite'
-import { shortNpub } from '../../shared/protocol/events/keys'
-import { defaultStateDir } from '../state/disk'
+import { parseSecretKey, shortNpub } from '../../shared/protocol/events/keys'
+import { identityOf } from '../../shared/protocol/events/signatures'
+import { defaultStateDir, filesFolderOf } from '../state/disk'
 import { Agent, type DraftingOptions } from './agent'
 import { hexOf } from './credentials'
 import { AgentError } from './errors'
@@ -33,6 +35,14 @@ function nameFor(agents: JoinedAgents, invited: JoinedAgent, given: string | und
   )
 }
 
+/** Saved edits and project names belong to the agent, not to its key. Undecided edits go out again under the new one. */
+function handOverFiles(stateDir: string, replaced: JoinedAgent, pubkey: string): void {
+  const oldKey = parseSecretKey(replaced.secretKey)
+  if (!oldKey.ok) return
+  const [from, to] = [filesFolderOf(stateDir, identityOf(oldKey.value).pubkey), filesFolderOf(stateDir, pubkey)]
+  if (existsSync(from) && !existsSync(to)) renameSync(from, to)
+}
+
 /** Checks an invite and its relay, and stores it for this user alone. After that, `createAgent` needs no variables. */
 export async function joinAgent(pasted: string, options: JoinOptions = {}): Promise<Agent> {
   const { name = process.env.COUNTERSIGN_AGENT, stateDir = defaultStateDir(), replace, ...rest } = options
@@ -59,6 +69,8 @@ export async function joinAgent(pasted: string, options: JoinOptions = {}): Prom
     const problem = `The invite's relay is ${visitor.relay}. ${error.message}${advice} Nothing was changed.`
     throw new AgentError(error.code, problem, error.retryable)
   })
+  const replaced = agents.readable().find((each) => agents.fileOf(each.name) === agents.fileOf(joined.name))
   agents.store(joined, { replace })
+  if (replaced) handOverFiles(stateDir, replaced, visitor.pubkey)
   return new Agent({ ...access, stateDir })
 }

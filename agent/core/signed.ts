@@ -61,8 +61,8 @@ export class SignedReader {
     return this.#fromRelay(peek)
   }
 
-  async *watch({ offline, signal }: WatchOptions): AsyncGenerator<Signed, void> {
-    const { sync, feed, guard } = this.parts
+  async *watch({ offline, signal, countsAsRead }: WatchOptions): AsyncGenerator<Signed, void> {
+    const { sync, feed, guard, activity, reporter } = this.parts
     guard.checkOwnersWord()
     let last: string | undefined
     const isNews = ({ source, isComplete, fields, files }: Signed): boolean => {
@@ -85,7 +85,9 @@ export class SignedReader {
           feed.announce()
         }
         await throughOutages(() => sync.readLacking({ signal }), this.warn, signal)
-        const signed = this.#fromRelay()
+        const signed = this.#fromRelay(true)
+        if (countsAsRead?.(signed.settings) ?? true) activity.noteSettingsRead(sync.memory.folded)
+        reporter.reportSoon()
         if (isNews(signed)) yield signed
       }
     } catch (error) {

@@ -112,7 +112,11 @@ export type SignedOptions = Abortable & {
   peek?: boolean
 }
 
-export type WatchOptions = Abortable & { offline?: 'fallback' }
+export type WatchOptions = Abortable & {
+  offline?: 'fallback'
+  /** For a caller that cannot take up every change at once. While it gives false, the owner sees the agent as behind. */
+  countsAsRead?: (settings: Settings) => boolean
+}
 
 type Narrowed = {
   /** Reads only these fields. */

@@ -18,6 +18,8 @@ type FileRecord = {
   isFirstVersion?: boolean
   /** The copy of an unsigned version that was left in place. */
   standingCopyId?: string
+  /** The `textId` of each version that was left in place since the signed one, oldest first. */
+  stoodTextIds?: string[]
 }
 
 export type Comparison = {
@@ -82,7 +84,7 @@ export class Reconciler {
   }
 
   #act({ file, found, signed, isNamed }: Comparison, record: FileRecord): [FileRecord, FileEvent?] {
-    const { copies, swaps, isAfter } = this.parts
+    const { copies, swaps, sender, isAfter } = this.parts
     const { path } = file
     const text = found.kind === 'text' ? found.text : null
     const wanted = signed?.text ?? null
@@ -94,6 +96,8 @@ export class Reconciler {
     const settled: FileRecord = signed
       ? { placed: signed, permissions }
       : { ...record, permissions, standingCopyId: undefined }
+    const standing = record.standingCopyId ? copies.read(record.standingCopyId) : undefined
+    if (standing?.textId === idOf(wanted)) sender.takeBackIfUnanswered(standing.id)
     if (text === wanted) return [settled]
 
     const putSigned = (copyId?: string): boolean => swaps.replace(file, { text, copyId }, { text: wanted, permissions })
@@ -101,13 +105,19 @@ export class Reconciler {
 
     const isFirstVersion = !signed && (record.isFirstVersion ?? isNamed)
     const mayStand = isFirstVersion || isAfter
-    const standing = record.standingCopyId ? copies.read(record.standingCopyId) : undefined
     const isStanding = standing?.textId === idOf(text) && !(isFirstVersion && this.#hasLapsed(standing))
     const [copy, isNew] = isStanding ? [standing, false] : this.#save({ file, text, over: record.placed }, !mayStand)
 
     const isRefused = isFirstVersion ? copy.status === 'declined' : !isUndecided(copy) && copy.status !== 'accepted'
-    if (mayStand && !isRefused && !this.#isOvertaken(file, record.placed, signed)) {
-      const left = { placed: signed, permissions, isFirstVersion, standingCopyId: copy.id }
+    // A new signature takes the file's place, unless it accepts an earlier edit that the standing one was built on.
+    const stood = record.stoodTextIds ?? []
+    const signedAt = stood.indexOf(idOf(wanted))
+    const isNewlySigned = signed?.acceptanceId !== record.placed?.acceptanceId
+    if (mayStand && !isRefused && (!isNewlySigned || (isAfter && signedAt >= 0))) {
+      // The owner needs the file as it stands, not each version that came and went while their queue was full.
+      if (!isStanding && standing?.status === 'unsent' && sender.isFull(path)) sender.takeBack(standing.id)
+      const stoodTextIds = [...new Set([...stood.slice(signedAt + 1), copy.textId])]
+      const left = { placed: signed, permissions, isFirstVersion, standingCopyId: copy.id, stoodTextIds }
       return [left, isNew ? { type: 'proposed', path, copy: copies.describe(copy) } : undefined]
     }
 
@@ -115,20 +125,13 @@ export class Reconciler {
     const after = putSigned(isNew ? copy.id : undefined)
       ? { ...settled, isFirstVersion: signed ? undefined : false }
       : record
-    if (isStanding && signed?.acceptanceId !== record.placed?.acceptanceId)
-      return [after, { type: wanted === null ? 'removed' : 'written', path }]
+    if (isStanding && isNewlySigned) return [after, { type: wanted === null ? 'removed' : 'written', path }]
     return [after, { type: 'held', path, copy: copies.describe(copy), isRepeat: !isNew, isRemoved: wanted === null }]
   }
 
   /** A first version whose draft ended with neither yes nor no stays in place, and is proposed again at each start. */
   #hasLapsed(copy: CopyRecord): boolean {
     return ['superseded', 'withdrawn', 'expired'].includes(copy.status) && copy.createdAtMs < this.#startedAtMs
-  }
-
-  /** A new signature takes the file's place, unless it accepts an earlier edit that the standing one was built on. */
-  #isOvertaken(file: WatchedFile, placed: SignedVersion | undefined, signed: SignedVersion | undefined): boolean {
-    if (!signed || signed.acceptanceId === placed?.acceptanceId) return false
-    return !this.parts.isAfter || !this.parts.copies.find({ file, text: signed.text, over: placed })
   }
 
   /** Gives the copy, and whether it is new. What is pending or was declined is not sent a second time. */

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { isRecord, parseJson } from '../../shared/protocol/base/json'
 import { AgentError, type Agent } from '../core'
-import { hasCode, makePrivateFolder, PRIVATE_FILE, writeAtomically } from '../state/disk'
+import { filesFolderOf, hasCode, makePrivateFolder, PRIVATE_FILE, writeAtomically } from '../state/disk'
 
 /** A short, stable file name for these values. */
 export const idOf = (...parts: unknown[]): string =>
@@ -18,9 +18,8 @@ export function stateDirOf(agent: Agent): string {
 export class RecordFolder<T> {
   constructor(readonly folder: string) {}
 
-  /** The format's version is in the folder's name, so that no release misreads another's records. */
   static of<T>(agent: Agent, name: string): RecordFolder<T> {
-    return new RecordFolder(join(stateDirOf(agent), `${agent.pubkey}.files.v1`, name))
+    return new RecordFolder(join(filesFolderOf(stateDirOf(agent), agent.pubkey), name))
   }
 
   locationOf(id: string): string {

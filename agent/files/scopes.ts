@@ -14,7 +14,7 @@ export type Scope = Project & { base: string; glob?: string }
 /** `link` is the symbolic link that the user named, when the scope is what it points to. */
 export type NamedScope = Scope & { link?: WatchedFile }
 
-/** Other programs' own folders, and the files that editors keep or make while they save. */
+/** Other programs' own folders, and editors' files. Even naming one does not count, since a shell's `*` does that. */
 const LEFT_OUT = picomatch(
   ['.git', '.hg', '.svn', 'node_modules', '__pycache__', '.DS_Store', 'Thumbs.db', '.countersign-*']
     .concat(['*~', '.*.sw[a-px]', '4913', '.#*', '#*#', '*.tmp', '*.tmp.*', '*___jb_*', '.goutputstream-*'])
@@ -89,9 +89,9 @@ export class Coverage {
   *#around(location: string) {
     if (stepsFrom(this.stateDir, location)) return
     const steps: string[] = []
-    for (let base = location; ; base = dirname(base)) {
+    for (let base = location; !LEFT_OUT(basename(base)); base = dirname(base)) {
       for (const entry of this.#byBase.get(base) ?? []) yield { ...entry, steps: [...steps] }
-      if (dirname(base) === base || LEFT_OUT(basename(base))) return
+      if (dirname(base) === base) return
       steps.unshift(basename(base))
     }
   }

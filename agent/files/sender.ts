@@ -9,6 +9,13 @@ import { isUndecided, type Copies, type CopyRecord } from './copies'
 /** An agent that writes something new in a loop must not bury the queue. Further copies wait their turn. */
 export const MOST_PENDING_PER_FILE = 20
 const RESEND_AFTER_MS = 5000
+const OWN_VERDICT_WITHIN_MS = 2000
+/** A draft's request id counts as reused when it was sent again, and the owner then answered the first sending. */
+const ENDINGS: Partial<Record<Draft['status'], CopyRecord['status']>> = {
+  withdrawn: 'withdrawn',
+  expired: 'expired',
+  'reused-id': 'superseded',
+}
 
 type Listeners = {
   signedTextOf: (path: string) => string | null | undefined
@@ -37,7 +44,19 @@ export class Sender {
     void this.#sendAll()
   }
 
-  /** For a copy that turned out to be the first part of a longer write. */
+  isFull(path: string): boolean {
+    return (this.#awaited.get(path)?.size ?? 0) >= MOST_PENDING_PER_FILE
+  }
+
+  /** For a copy whose text has been signed. Usually that is its own verdict, which is read a moment later. */
+  takeBackIfUnanswered(id: string): void {
+    const { signal } = this.#stopping
+    pause(OWN_VERDICT_WITHIN_MS, signal)
+      .then(() => signal.aborted || this.takeBack(id))
+      .catch((error: unknown) => this.listeners.onProblem(`A needless draft stays in the queue: ${messageOf(error)}`))
+  }
+
+  /** For a copy that the owner need not see, such as the first part of a longer write. */
   takeBack(id: string): void {
     const copy = this.copies.read(id)
     if (!copy || !isUndecided(copy)) return
@@ -51,7 +70,7 @@ export class Sender {
 
   #nextId(): string | undefined {
     for (const [id, path] of this.#queue) {
-      if ((this.#awaited.get(path)?.size ?? 0) < MOST_PENDING_PER_FILE) return id
+      if (!this.isFull(path)) return id
       this.listeners.onProblem(
         `${MOST_PENDING_PER_FILE} edits to ${path} await the owner. Later ones are saved, and sent as those are decided.`,
       )
@@ -113,7 +132,7 @@ export class Sender {
     let isDecided = false
     try {
       const { status, resolution } = await this.agent.waitForVerdict(sent, { signal })
-      const outcome = resolution?.status ?? (status === 'withdrawn' || status === 'expired' ? status : undefined)
+      const outcome = resolution?.status ?? ENDINGS[status]
       if (outcome) this.#decide(id, { status: outcome, reason: resolution?.reason, comments: resolution?.comments })
       isDecided = outcome !== undefined
     } catch (error) {
@@ -134,7 +153,8 @@ export class Sender {
   async #withdraw({ requestId, path }: CopyRecord): Promise<void> {
     const { signal } = this.#stopping
     await this.agent.withdraw(requestId, { signal }).catch((error: unknown) => {
-      if (!signal.aborted) this.listeners.onProblem(`A half-written ${path} stays in the queue: ${messageOf(error)}`)
+      if (!signal.aborted)
+        this.listeners.onProblem(`A needless draft of ${path} stays in the queue: ${messageOf(error)}`)
     })
   }
 }

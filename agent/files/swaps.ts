@@ -30,7 +30,8 @@ type Listeners = {
 }
 
 const KEEP_ASIDE_MS = 60_000
-const SETTLE_MS = 200
+/** A program that keeps appending would make a draft of every line, so each one that it makes lengthens the wait. */
+const SETTLE = { firstMs: 200, growth: 4, longestMs: 30_000 }
 
 /** `code` is the one failure that means there was nothing to do. */
 function unless(code: string, act: () => void): boolean {
@@ -127,12 +128,15 @@ export class Swaps {
     if (!aside) return this.#records.remove(id)
     this.#kept.set(id, { aside, changedAtMs: Date.now() })
     const kept = this.#kept.get(id)!
+    let settleMs = SETTLE.firstMs
     const examineSoon = (): void => {
       kept.changedAtMs = Date.now()
       kept.timer ??= setTimeout(() => {
         kept.timer = undefined
-        this.#attempt(() => this.#examine(id, aside))
-      }, SETTLE_MS)
+        this.#attempt(() => {
+          if (this.#examine(id, aside)) settleMs = Math.min(settleMs * SETTLE.growth, SETTLE.longestMs)
+        })
+      }, settleMs)
     }
     this.#attempt(() => {
       if (statsOf(aside)?.isFile()) kept.watcher = watch(aside, examineSoon).on('error', examineSoon)
@@ -142,12 +146,14 @@ export class Swaps {
     this.#releaseLater()
   }
 
-  #examine(id: string, aside: string): void {
+  /** Gives whether it found new text. */
+  #examine(id: string, aside: string): boolean {
     const swap = this.#records.read(id)
     const found = lookAt(aside)
-    if (!swap || found.kind !== 'text' || found.text === swap.seen.text) return
+    if (!swap || found.kind !== 'text' || found.text === swap.seen.text) return false
     const copyId = this.listeners.onLateText(swap.file, found.text, swap.seen)
     this.#records.write(id, { ...swap, seen: { text: found.text, copyId } })
+    return true
   }
 
   #releaseLater(): void {

@@ -1,5 +1,5 @@
 import { backoffMs, pause } from '../../shared/protocol/base/time'
-import { AgentError, type Agent, type Signed } from '../core'
+import { AgentError, type Agent, type Signed, type WatchOptions } from '../core'
 
 /**
  * What is signed, at each change, for a caller that is already acting on it. Only a revocation ends it: a relay that
@@ -8,12 +8,13 @@ import { AgentError, type Agent, type Signed } from '../core'
 export async function* signedUntilRevoked(
   agent: Agent,
   warn: (message: string) => void,
-  signal?: AbortSignal,
+  options: WatchOptions,
 ): AsyncGenerator<Signed> {
+  const { signal } = options
   let lastProblem: string | undefined
   for (let failures = 0; !signal?.aborted; failures++) {
     try {
-      yield* agent.watchSigned({ signal })
+      yield* agent.watchSigned(options)
     } catch (error) {
       if (!(error instanceof AgentError) || error.code === 'revoked') throw error
       if (error.message !== lastProblem) warn(`${error.message} Going by what was last signed, and trying again.`)

@@ -1,12 +1,17 @@
-import type { Agent, Signed } from '../core'
+import { AgentError, type Agent, type Signed } from '../core'
 import { readScopes } from './scopes'
 import type { WatchFilesOptions } from './types'
 import { signedUntilRevoked } from './until-revoked'
 import { FileWatcher } from './watcher'
 
-/** From the journal if the relay is down. With no journal either, it waits for the relay. */
+/** From the journal if the relay is down, or refuses as it does while a clock is wrong. With no journal, it waits. */
 async function firstSigned(agent: Agent, signal?: AbortSignal): Promise<Signed | undefined> {
-  for await (const signed of agent.watchSigned({ offline: 'fallback', signal })) return signed
+  try {
+    for await (const signed of agent.watchSigned({ offline: 'fallback', signal })) return signed
+  } catch (error) {
+    if (!(error instanceof AgentError) || error.code === 'revoked') throw error
+    return agent.signed({ offline: true }).catch(() => Promise.reject(error))
+  }
 }
 
 /** Keeps files as the owner signed them, and proposes each edit, until the signal aborts. Rejects on revocation. */
@@ -19,7 +24,7 @@ export async function watchFiles(agent: Agent, options: WatchFilesOptions): Prom
   try {
     watcher.start()
     const warn = (message: string): void => onEvent?.({ type: 'warning', message })
-    for await (const signed of signedUntilRevoked(agent, warn, signal)) watcher.update(signed)
+    for await (const signed of signedUntilRevoked(agent, warn, { signal })) watcher.update(signed)
   } finally {
     watcher.stop()
   }

@@ -19,6 +19,9 @@ import type { FileEvent, FileOptions, WatchedFile } from './types'
 export const MOST_FILES = 10_000
 const RETRY_MS = 5000
 
+/** The system's message names a temporary file, which differs at each try. */
+const causeOf = (error: unknown): string => messageOf(error).replace(/, \w+ '.*/s, '')
+
 /** Keeps the named files as signed, from `start` until `stop`. The caller tells it what is signed. */
 export class FileWatcher {
   readonly #coverage: Coverage
@@ -77,17 +80,17 @@ export class FileWatcher {
   /** When it returns, every file is as signed, or is a version that may stay. Call `stop` even if it throws. */
   start(): void {
     const present = this.#scan()
-    this.#earlierWatchers = new EarlierWatchers(this.agent.pubkey, this.#coverage, () => this.#takeCharge(this.#scan()))
-    const namedBefore = coverageOf(this.agent, rememberedScopes(this.agent))
-    for (const location of present) {
-      const file = this.#coverage.fileAt(location)
-      if (file && namedBefore.fileAt(location)?.path !== file.path) this.#reconciler.markFirstVersion(file)
-      if (file && !this.#signed.hasText(file.path)) this.#links.remember(location)
+    try {
+      this.#register(present)
+    } catch (error) {
+      const problem = `Nothing is watched: ${this.agent.stateDir}, where edits are saved, cannot be written`
+      throw new AgentError('user_error', `${problem} (${causeOf(error)}). Mend that, or set COUNTERSIGN_STATE_DIR.`)
     }
-    rememberScopes(this.agent, this.#coverage.scopes)
     this.#takeCharge(present)
 
-    for (const { base } of this.#coverage.scopes) if (!statsOf(base)) this.#warn(`${base} does not exist yet.`)
+    for (const { base } of this.#coverage.scopes)
+      if (!this.#coverage.leadsToFiles(base)) this.#warn(`${base} is left out, since it is a program's own.`)
+      else if (!statsOf(base)) this.#warn(`${base} does not exist yet.`)
     const { pollMs } = this.options
     if (pollMs) this.#pollTimer = setInterval(() => this.#checkAll(this.#folders.scan()), pollMs)
     this.#emit({ type: 'watching', count: new Set([...present, ...this.#signed.locations].filter(statsOf)).size })
@@ -126,6 +129,18 @@ export class FileWatcher {
     return present
   }
 
+  /** Records what is watched from now on, and which files were there before that. */
+  #register(present: string[]): void {
+    this.#earlierWatchers = new EarlierWatchers(this.agent.pubkey, this.#coverage, () => this.#takeCharge(this.#scan()))
+    const namedBefore = coverageOf(this.agent, rememberedScopes(this.agent))
+    for (const location of present) {
+      const file = this.#coverage.fileAt(location)
+      if (file && namedBefore.fileAt(location)?.path !== file.path) this.#reconciler.markFirstVersion(file)
+      if (file && !this.#signed.hasText(file.path)) this.#links.remember(location)
+    }
+    rememberScopes(this.agent, this.#coverage.scopes)
+  }
+
   /** Picks up what an earlier process left unfinished, then looks at every file. */
   #takeCharge(present: string[]): void {
     const isOurs = ({ path, location }: WatchedFile): boolean => this.#ourFileAt(location)?.path === path
@@ -160,12 +175,12 @@ export class FileWatcher {
       if (realLocation(dirname(location)) !== dirname(location))
         return this.#warn(`${file.path} is left alone: a folder above it has become a link.`)
       const found = lookAt(location)
+      if (found.kind === 'nothing' && location.includes('\uFFFD'))
+        this.#warn(`${file.path} is left alone: its name is not UTF-8. Rename it to have it watched.`)
       this.#skipped.note(file, found, this.#signed.hasText(file.path))
       if (!this.#links.repair(file, found)) this.#compare(file, found)
     } catch (error) {
-      // The system's message names a temporary file, which differs at each try.
-      const cause = messageOf(error).replace(/, \w+ '.*/s, '')
-      this.#warn(`${file.path} could not be checked or written (${cause}). Trying again.`)
+      this.#warn(`${file.path} could not be checked or written (${causeOf(error)}). Trying again.`)
       this.#timers.after(location, RETRY_MS)
     }
   }

@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import { AgentError, type Agent, type Settings, type Signed } from '../core'
 import { signedUntilRevoked } from '../files/until-revoked'
 import type { FileWatcher } from '../files/watcher'
@@ -107,12 +108,17 @@ class Supervisor {
   }
 
   async #listenToOwner(): Promise<void> {
-    for await (const signed of signedUntilRevoked(this.agent, this.#notify, this.#ended.signal)) {
-      if (this.#ended.signal.aborted) return
+    const { signal } = this.#ended
+    const startedWith = this.#settings
+    // A program that is not restarted keeps its variables, and the owner must not be told that it has the new ones.
+    const countsAsRead = (settings: Settings): boolean =>
+      this.options.restart || isDeepStrictEqual(settings, startedWith)
+    for await (const signed of signedUntilRevoked(this.agent, this.#notify, { signal, countsAsRead })) {
+      if (signal.aborted) return
       const haveFilesChanged = this.#watcher?.update(signed) ?? false
       // A gap in the history leaves values out, which is no reason to restart without them.
       const settings = { ...this.#settings, ...signed.settings }
-      const haveSettingsChanged = JSON.stringify(settings) !== JSON.stringify(this.#settings)
+      const haveSettingsChanged = !isDeepStrictEqual(settings, this.#settings)
       if (haveSettingsChanged) this.#setSettings(settings)
       if (haveSettingsChanged || haveFilesChanged) this.#afterChange(haveSettingsChanged)
     }

@@ -10,6 +10,9 @@ export const systemStateDir = (): string =>
 
 export const defaultStateDir = (): string => process.env.COUNTERSIGN_STATE_DIR || systemStateDir()
 
+/** What `watch` keeps for one key. The format's version is in the name, so that no release misreads another's. */
+export const filesFolderOf = (stateDir: string, pubkey: string): string => join(stateDir, `${pubkey}.files.v1`)
+
 export const hasCode = (error: unknown, code: string): boolean => (error as NodeJS.ErrnoException).code === code
 
 export const makePrivateFolder = (folder: string): void => void mkdirSync(folder, { recursive: true, mode: 0o700 })

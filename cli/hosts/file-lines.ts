@@ -1,6 +1,6 @@
 // What `watch`, `run` and `held` print about files.
 import type { FileEvent, HeldCopy } from '../../agent/files'
-import { grouped } from '../../shared/protocol/base/text'
+import { counted, grouped } from '../../shared/protocol/base/text'
 import { FILE_LIMITS } from '../../shared/protocol/drafts/fields'
 import { printJson, printLine } from '../common/output'
 
@@ -33,7 +33,7 @@ function heldLine(copy: HeldCopy, isRemoved = false): string {
 function lineFor(event: FileEvent): string {
   switch (event.type) {
     case 'watching':
-      return `Watching ${grouped(event.count)} ${event.count === 1 ? 'file' : 'files'}.`
+      return `Watching ${counted(event.count, 'file')}.`
     case 'warning':
       return event.message
     case 'proposed':

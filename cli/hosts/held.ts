@@ -3,7 +3,7 @@ import { AgentError } from '../../agent/core'
 import { heldCopies, readHeldCopy, type HeldCopy } from '../../agent/files'
 import { hasCode } from '../../agent/state/disk'
 import { messageOf } from '../../shared/protocol/base/result'
-import { grouped } from '../../shared/protocol/base/text'
+import { counted } from '../../shared/protocol/base/text'
 import { withAgent, type AgentFlags } from '../common/agent'
 import { printJson, printLine, printText } from '../common/output'
 import { copyRow } from './file-lines'
@@ -16,7 +16,7 @@ const timeOf = ({ createdAtMs }: HeldCopy): string => new Date(createdAtMs).toLo
 function list(copies: HeldCopy[]): void {
   if (copies.length === 0) printLine('No edit has been held on this computer.')
   for (const copy of copies) {
-    const size = copy.savedAt ? `${grouped(copy.size)} bytes` : 'deletion'
+    const size = copy.savedAt ? counted(copy.size, 'byte') : 'deletion'
     printLine([copy.id, timeOf(copy), copy.status.padEnd(10), size.padStart(12), copy.path].join('  '))
   }
 }

@@ -52,6 +52,11 @@ export function addHostCommands(program: Command): void {
         'countersign run --restart --pass-key -- buzz-acp',
       ),
     )
+    .exitOverride((error) => {
+      if (error.code === 'commander.unknownOption')
+        error.message += ". If it is the program's, put -- before the program"
+      throw error
+    })
     .action(async (words: string[], _, command: Command) => {
       process.exitCode = await (await import('./run')).runRun(words, command.optsWithGlobals<RunFlags>())
     })

@@ -14,6 +14,7 @@ export const runRun = ([command = '', ...args]: string[], flags: RunFlags): Prom
     // Without the two dashes, a flag meant for the program, such as --json, would be taken for ours.
     if (process.argv.slice(-1 - args.length).join('\0') !== [command, ...args].join('\0'))
       throw new AgentError('user_error', 'Put -- before the program, as in: countersign run -- claude --resume')
+    if (flags.watch?.includes('--')) throw new AgentError('user_error', '--watch needs a path, such as AGENTS.md.')
     if (!flags.watch && (flags.after || flags.project || flags.poll))
       throw new AgentError('user_error', '--after, --project and --poll apply to watched files. Add --watch.')
     const print = eventPrinter(flags.json, process.stderr)

@@ -4,10 +4,13 @@ import { basename, dirname, join } from 'node:path'
 import { promisify } from 'node:util'
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { ROOT } from '../../scripts/project.js'
+import { variablesOf } from '../cli/command.js'
 import { connectMcp } from '../hosts/mcp-client.js'
 import { scene, soon } from '../hosts/scene.js'
 import { appEnvironment, scratchFolder, until } from '../support/app.js'
 import { killNow } from '../support/desktop.js'
+import { newAgent, newOwner } from '../support/people.js'
+import { startTestRelay } from '../support/relay.js'
 
 const NODE = process.env.COUNTERSIGN_TEST_NODE
 const cache = scratchFolder()
@@ -99,6 +102,19 @@ describe.each([
     const { client, call } = await connectMcp({ command, args: ['mcp'], env, cwd: folder })
     onTestFinished(() => client.close())
     expect(await call('list_drafts')).toMatchObject({ drafts: [{ request_id: requestId, status: 'pending' }] })
+  })
+
+  test('the command and the SDK reach a relay through a proxy', async () => {
+    const agent = newAgent(newOwner())
+    const relay = await startTestRelay({ publicUrl: 'ws://relay.test', allowedOwners: [agent.owner.pubkey] })
+    const unset = Object.keys(process.env).flatMap((name) => (/_proxy$/i.test(name) ? [[name, undefined]] : []))
+    // The relay serves a request for its public address whoever passes it on, so it can stand in for the proxy.
+    const proxy = { ...Object.fromEntries(unset), HTTP_PROXY: `http://127.0.0.1:${relay.port}` }
+    const options = { cwd: project, env: userEnvironment({ ...variablesOf(agent, 'ws://relay.test'), ...proxy }) }
+    const script = "await (await import('countersign/agent')).createAgent().propose({ model: 'small' })"
+    await promisify(execFile)(command, ['propose', '--model', 'large'], options)
+    await promisify(execFile)(NODE, ['--input-type=module', '-e', script], options)
+    expect(relay.stored(44300)).toHaveLength(2)
   })
 
   test('both libraries load', async () => {

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest'
-import { scene, SIGNED, soon } from './scene'
+import { COMMAND, countersign, HOST_NODE, launch, withoutVariables } from '../cli/command'
+import { newAgent } from '../support/people'
+import { inviteFor, preloading, scene, SIGNED, soon, watchedScene } from './scene'
 
 test('`watch` says what it held and where the copy is, and `held` gives that back', async () => {
   const { signFile, write, read, command, draftOf, decide } = await scene()
@@ -48,4 +50,46 @@ test('`watch --json` waits for a relay that has never answered, and stops on a r
     { type: 'watching', count: 1 },
   ])
   expect([code, stderr]).toEqual([3, expect.stringContaining('revoked')])
+})
+
+test('`watch` guards files from the journal while the relay refuses a wrong clock, and says why', async () => {
+  const { write, read, command, watching } = await watchedScene()
+  await watching.stop()
+  write('AGENTS.md', 'edit')
+  const slowClock = preloading('const { now } = Date; Date.now = () => now() - 7_200_000')
+  const watcher = command(['watch', 'AGENTS.md'], slowClock)
+  let warnings = ''
+  watcher.child.stderr.on('data', (part) => (warnings += part))
+  await watcher.printed(/Watching/)
+  expect(read('AGENTS.md')).toBe(SIGNED)
+  await soon(() => warnings).toContain('clock')
+})
+
+test("after `join --replace`, the copies and the project's name stay, and an undecided edit is sent again", async () => {
+  const { relay, agent, folder, write, sign, draftOf, revoke } = await scene()
+  const env = withoutVariables()
+  const watch = (...flags) => launch(HOST_NODE, [COMMAND, 'watch', 'AGENTS.md', ...flags], { env, cwd: folder })
+  const signed = { path: 'west/AGENTS.md', content: SIGNED }
+  await Promise.all([sign({ agentName: 'Ada', model: 'small' }), sign(signed)])
+  await countersign(['join'], env, inviteFor(agent, relay))
+  write('AGENTS.md', 'edit')
+  const watcher = watch('--project', 'west')
+  await draftOf('edit')
+  await revoke()
+  expect(await watcher.finished()).toMatchObject({ code: 3, stderr: expect.stringContaining('join --replace') })
+
+  const successor = newAgent(agent.owner)
+  relay.own(successor)
+  await relay.publish(
+    agent.owner,
+    successor.ownChange({ agentName: 'Ada', model: 'small' }),
+    successor.ownChange(signed),
+  )
+  await countersign(['join', '--replace'], env, inviteFor(successor, relay))
+  expect((await countersign(['held'], env)).stdout).toContain('west/AGENTS.md')
+  watch()
+  const resent = () => relay.stored(44300).filter(({ pubkey }) => pubkey === successor.pubkey)
+  await soon(() => resent().map((event) => successor.open(event).request)).toMatchObject([
+    { ...signed, content: 'edit' },
+  ])
 })

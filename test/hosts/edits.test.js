@@ -2,6 +2,7 @@ import { appendFileSync, chmodSync, readdirSync, renameSync, rmSync, statSync } 
 import { describe, expect, test } from 'vitest'
 import { MOST_PENDING_PER_FILE } from '../../agent/files/sender'
 import { hashOf } from '../../shared/protocol/settings/fold'
+import { startTestRelay } from '../support/relay'
 import { scene, SIGNED, soon, watchedScene } from './scene'
 
 const EDITED = `${SIGNED}Cite sources.\n`
@@ -50,6 +51,19 @@ describe('a file with no signed version', () => {
     await watch(['AGENTS.md'])
     await soon(drafts).toHaveLength(2)
     expect(read('AGENTS.md')).toBe(SIGNED)
+  })
+
+  test('has its draft taken back when the same text turns out to be signed already', async () => {
+    const { write, watch, draftOf, accept, signFile, copies, relay } = await scene()
+    write('a.md', 'a')
+    write('b.md', 'b')
+    await watch(['*.md'])
+    await accept(await draftOf('a'))
+    await draftOf('b')
+    await signFile('b.md', 'b')
+    const statuses = () => Object.fromEntries(copies().map(({ path, status }) => [path, status]))
+    await soon(statuses).toEqual({ 'orchard/a.md': 'accepted', 'orchard/b.md': 'withdrawn' })
+    expect(relay.stored(5)).toHaveLength(1)
   })
 
   test('is held like an edit if it appears in a watched folder, even while nothing watches', async () => {
@@ -230,6 +244,35 @@ describe('with `after`', () => {
     await soon(() => read('AGENTS.md')).toBe(EDITED)
   })
 
+  test('the latest edit stays while earlier ones are accepted in turn, but not after a restore', async () => {
+    const { write, read, draftOf, accept, signFile, watch } = await scene()
+    await signFile('AGENTS.md', SIGNED)
+    await watch(['*.md'], { after: true })
+    const sent = []
+    for (const text of ['1', '12', '123']) sent.push((write('AGENTS.md', text), await draftOf(text)))
+    for (const draft of sent.slice(0, 2)) {
+      await accept(draft)
+      // Once this is written, the acceptance before it has been acted on.
+      await signFile('marker.md', draft.content)
+      await soon(() => read('marker.md')).toBe(draft.content)
+      expect(read('AGENTS.md')).toBe('123')
+    }
+    await signFile('AGENTS.md', '1')
+    await soon(() => read('AGENTS.md')).toBe('1')
+  })
+
+  test('of the edits made while the queue is full, the owner gets the last, and all are saved', async () => {
+    const { write, drafts, draftOf, decide, copyTexts } = await watchedScene(['AGENTS.md'], { after: true })
+    const texts = Array.from({ length: MOST_PENDING_PER_FILE + 3 }, (_, turn) => `Turn ${turn}`)
+    for (const [turn, text] of texts.entries()) {
+      write('AGENTS.md', text)
+      await (turn < MOST_PENDING_PER_FILE ? draftOf(text) : soon(copyTexts).toContain(text))
+    }
+    await decide(drafts()[0], 'superseded')
+    await draftOf(texts.at(-1))
+    expect([drafts().length, copyTexts().length]).toEqual([MOST_PENDING_PER_FILE + 1, texts.length])
+  })
+
   test("the owner's edits replace what stands, with no second draft", async () => {
     const { write, read, draftOf, drafts, accept, watching } = await watchedScene(['AGENTS.md'], { after: true })
     write('AGENTS.md', EDITED)
@@ -262,6 +305,19 @@ test('large and binary files are left alone, and the owner is told their names a
   await watch(['.'])
   await draftOf(largest)
   await soon(reported).toEqual([skipped[1]])
+})
+
+test('a draft that the relay lost is sent again, and an answer to the first sending ends the wait', async () => {
+  const { write, draftOf, copies, watch, watching, agent, sdk } = await watchedScene()
+  write('AGENTS.md', EDITED)
+  const first = await draftOf(EDITED)
+  await soon(copies).toMatchObject([{ status: 'pending' }])
+  await watching.stop()
+  const emptied = await startTestRelay()
+  await watch(['AGENTS.md'], { agent: sdk({ relay: emptied.url }) })
+  await soon(() => emptied.stored(44300).map((event) => agent.open(event).requestId)).toEqual([first.requestId])
+  await emptied.publish(agent.owner, agent.answer(first.event, 'declined'))
+  await soon(copies).toMatchObject([{ status: 'superseded' }])
 })
 
 test('a revocation ends the watch, with the cause', async () => {

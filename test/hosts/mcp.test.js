@@ -1,7 +1,9 @@
+import { once } from 'node:events'
+import { createServer } from 'node:http'
 import { expect, onTestFinished, test } from 'vitest'
 import { COMMAND, HOST_NODE } from '../cli/command'
 import { connectMcp } from './mcp-client'
-import { scene, soon } from './scene'
+import { preloading, scene, soon } from './scene'
 
 const PROMPT = 'Tend the orchard.\nWater daily.'
 
@@ -109,6 +111,21 @@ test('with the relay down, settings come from the journal, a wait is pending, an
   expect(await call('get_settings')).toMatchObject({ system_prompt: PROMPT, offline: expect.any(String) })
   expect(await call('wait_for_verdict', { request_id, timeout_seconds: 0.1 })).toMatchObject({ status: 'pending' })
   expect(await call('propose_change', { model: 'small' })).toHaveProperty('error')
+})
+
+test('with a relay that hangs, every tool answers before the host gives up', async () => {
+  const { env } = await scene()
+  const silent = createServer(() => undefined).listen(0, '127.0.0.1')
+  await once(silent, 'listening')
+  onTestFinished(() => void silent.close().closeAllConnections())
+  const hurried = preloading('const { timeout } = AbortSignal; AbortSignal.timeout = (ms) => timeout(ms / 100)')
+  const variables = { ...env, ...hurried, BUZZ_RELAY_URL: `ws://127.0.0.1:${silent.address().port}` }
+  const { client, call } = await connectMcp({ command: HOST_NODE, args: [COMMAND, 'mcp'], env: variables })
+  onTestFinished(() => client.close())
+  const withdraw = { request_id: crypto.randomUUID() }
+  const calls = Object.entries({ get_settings: {}, propose_change: { model: 'large' }, list_drafts: {}, withdraw })
+  for (const { error } of await Promise.all(calls.map((each) => call(...each))))
+    expect(error).toContain('not answering')
 })
 
 test('the server ends when its host goes away, even in the middle of a wait', async () => {

@@ -1,4 +1,5 @@
 import { linkSync, lstatSync, mkdirSync, readdirSync, readlinkSync, renameSync, rmSync, symlinkSync } from 'node:fs'
+import { writeFileSync } from 'node:fs'
 import { join, resolve, sep } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
@@ -99,6 +100,20 @@ describe('only what was named is touched', () => {
         .map(({ content }) => content)
         .sort(),
     ).toEqual(wanted)
+  })
+
+  test("a shell's `*` brings in no other program's folder, and a name that is not UTF-8 is reported", async () => {
+    const { write, at, watch, copies } = await scene()
+    for (const path of ['.git/HEAD', 'node_modules/a/README.md', '.git/hooks/pre-push', 'skills/a.md'])
+      write(path, path)
+    writeFileSync(Buffer.concat([Buffer.from(at('skills/caf')), Buffer.from([0xe9])]), 'Latin-1')
+    const { warnings } = await watch(['.git', 'node_modules', 'skills', '.git/hooks'])
+    expect(
+      copies()
+        .map(({ path }) => path)
+        .sort(),
+    ).toEqual(['orchard/.git/hooks/pre-push', 'orchard/skills/a.md'])
+    expect(warnings()).toMatch(/caf\uFFFD is left alone: its name is not UTF-8[^]*node_modules is left out/)
   })
 
   test('a path that makes no sense is refused', async () => {

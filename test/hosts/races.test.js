@@ -1,9 +1,8 @@
 // Another program's write, a failure or a kill, placed at each exact step of putting a signed version back.
 import fs from 'node:fs'
-import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
-import { newFolder } from '../cli/command'
-import { scene, SIGNED, soon, watchedScene } from './scene'
+import { pause } from '../../shared/protocol/base/time'
+import { preloading, scene, SIGNED, soon, watchedScene } from './scene'
 
 const hooks = vi.hoisted(() => ({ before: undefined }))
 
@@ -73,6 +72,27 @@ test('a slow writer whose file is taken away half way gets one pending draft, wi
   expect(read('AGENTS.md')).toBe(SIGNED)
 })
 
+test('a program that keeps appending gets its lines gathered into few drafts', async () => {
+  const { at, draftOf, drafts } = await watchedScene()
+  const handle = fs.openSync(at('AGENTS.md'), 'a')
+  for (let line = 0; line < 8; line++) {
+    fs.writeSync(handle, 'More.\n')
+    await pause(250)
+  }
+  fs.closeSync(handle)
+  await draftOf(SIGNED + 'More.\n'.repeat(8))
+  expect(drafts().length).toBeLessThanOrEqual(5)
+})
+
+test('a state folder that cannot be written is named, and no file is touched', async () => {
+  const { write, read, watch, signFile } = await scene()
+  await signFile('AGENTS.md', SIGNED)
+  write('AGENTS.md', 'edit')
+  before((name, to) => name === 'writeFileSync' && String(to).includes('/watchers'), failWith('EROFS'))
+  await expect(watch(['AGENTS.md'])).rejects.toThrow(/where edits are saved, cannot be written \(EROFS\)/)
+  expect(read('AGENTS.md')).toBe('edit')
+})
+
 test('what is written through an old handle after the watch has stopped is found at the next start', async () => {
   const { at, read, signFile, watch, watching, draftOf } = await watchedScene()
   const handle = fs.openSync(at('AGENTS.md'), 'a')
@@ -136,9 +156,7 @@ test.each([0, 1, 2, 3, 4, 5, 6])('a kill at step %i loses nothing, and makes one
   await (await watch(['AGENTS.md'])).stop()
   write('AGENTS.md', 'edit')
   await signFile('AGENTS.md', 'newer')
-  const killer = join(newFolder(), 'killer.cjs')
-  fs.writeFileSync(killer, KILLER)
-  const killed = command(['watch', 'AGENTS.md'], { NODE_OPTIONS: `--require ${killer}`, KILL_AT: String(step) })
+  const killed = command(['watch', 'AGENTS.md'], { ...preloading(KILLER), KILL_AT: String(step) })
   await killed.exited
   expect(killed.child.signalCode).toBe('SIGKILL')
 

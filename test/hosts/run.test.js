@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { markOf } from '../../agent/files/processes'
 import { runProgram } from '../../agent/run/index'
+import { hashOf } from '../../shared/protocol/settings/fold'
 import { HOST_NODE } from '../cli/command'
 import { scene, SIGNED, soon } from './scene'
 
@@ -63,6 +64,9 @@ test("a program's flag is never taken for ours", async () => {
   const { command } = await signedScene()
   const refused = { code: 1, stdout: '', stderr: expect.stringContaining('Put -- before the program') }
   expect(await command(['run', 'echo', '--quiet']).finished()).toMatchObject(refused)
+  const complaint = async (...args) => (await command(['run', ...args]).finished()).stderr
+  expect(await complaint('echo', '--resume')).toContain('put -- before the program')
+  expect(await complaint('--watch', '--', 'echo')).toContain('--watch needs a path')
   expect(await command(['run', '--', 'echo', '--quiet']).finished()).toMatchObject({ code: 0, stdout: '--quiet\n' })
 })
 
@@ -110,6 +114,24 @@ test('without a restart, the prompt file follows what is signed', async () => {
   await running.printed(/ready/)
   await signSettings({ systemPrompt: 'Prune.' })
   expect(await running.finished()).toMatchObject({ code: 0, stderr: expect.stringContaining('at its next start') })
+})
+
+test('a program that still has the old settings is not reported as having read the new ones', async () => {
+  const { command, signSettings, relay, agent, drafts, sdk } = await signedScene()
+  const lastRead = () => relay.stored(30078).map((report) => agent.open(report).last?.id)[0]
+  const running = command(
+    shell('echo ready; until grep -q Prune "$COUNTERSIGN_SYSTEM_PROMPT_FILE"; do sleep 0.05; done'),
+  )
+  await running.printed(/ready/)
+  await signSettings({ systemPrompt: 'Prune.' })
+  await running.finished()
+  const [startedWith, signedSince] = relay.stored(44301).map(({ tags }) => tags.find(([name]) => name === 'e')[1])
+  expect(lastRead()).toBe(startedWith)
+  await sdk().propose({ systemPrompt: `${PROMPT} And more.` })
+  expect(drafts()[0].base).toEqual({ systemPrompt: hashOf(PROMPT) })
+
+  await command(shell('true')).finished()
+  expect(lastRead()).toBe(signedSince)
 })
 
 test('a revocation stops the program and what it started, and nothing starts again, even offline', async () => {

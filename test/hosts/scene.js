@@ -16,6 +16,13 @@ export const soon = (probe) => expect.poll(probe, { timeout: 30_000, interval: 1
 export const inviteFor = ({ secretKey, authTag }, relay) =>
   encodeInvite({ relay: relay.url, name: 'Ada', secretKey, authTag })
 
+/** The variables with which Node runs this code before the command. */
+export function preloading(code) {
+  const file = join(newFolder(), 'first.cjs')
+  writeFileSync(file, code)
+  return { NODE_OPTIONS: `--require ${file}` }
+}
+
 /** A Git repository's folder, so that its files are signed as `<name>/...`. */
 export function newProject(name = 'orchard') {
   const folder = join(realpathSync(newFolder()), name)

@@ -43,57 +43,38 @@ function replaceOnce(signed: string | null | undefined, { old_text, new_text }: 
 
 const isReplacement = ({ old_text, new_text }: Change): boolean => old_text !== undefined || new_text !== undefined
 
-export class Proposals {
-  /** The last draft sent for each file, so that a model which repeats a call makes no second one. */
-  readonly #lastByPath = new Map<string, { content: string | null; draft: Draft }>()
-
-  constructor(readonly agent: Agent) {}
-
-  /** Undefined if the owner has already signed just this. */
-  propose(change: Change, signal: AbortSignal): Promise<Draft | undefined> {
-    const { display_name: displayName, system_prompt: systemPrompt, respond_to: respondTo } = change
-    const fields = {
-      displayName,
-      systemPrompt,
-      respondTo,
-      model: change.model,
-      provider: change.provider,
-      runtime: change.runtime,
-    }
-    const hasFields = Object.values(fields).some((value) => value !== undefined)
-    if (change.file !== undefined)
-      return hasFields
-        ? refuse('Propose a file and settings in separate calls.')
-        : this.#file(change.file, change, signal)
-    if (change.content !== undefined || change.delete) return refuse('content and delete need a file.')
-    if (!hasFields && !isReplacement(change)) return refuse('Give a setting such as system_prompt, or a file.')
-    return this.#fields(fields, change, signal)
+async function proposeFields(agent: Agent, fields: Settings, change: Change, signal: AbortSignal) {
+  const request = { ...fields, why: change.why }
+  if (isReplacement(change)) {
+    if (change.system_prompt !== undefined) refuse('Give either system_prompt, or old_text and new_text.')
+    request.systemPrompt = replaceOnce((await agent.signed({ signal })).settings.systemPrompt, change)
   }
+  return agent.propose(request, { signal })
+}
 
-  async #fields(fields: Settings, change: Change, signal: AbortSignal): Promise<Draft | undefined> {
-    const request = { ...fields, why: change.why }
-    if (isReplacement(change)) {
-      if (change.system_prompt !== undefined) refuse('Give either system_prompt, or old_text and new_text.')
-      request.systemPrompt = replaceOnce((await this.agent.signed({ signal })).settings.systemPrompt, change)
-    }
-    return this.agent.propose(request, { signal })
-  }
+async function proposeFile(agent: Agent, typed: string, change: Change, signal: AbortSignal) {
+  if ([change.content !== undefined, isReplacement(change), change.delete].filter(Boolean).length !== 1)
+    refuse('For a file, give one of: content; old_text and new_text; delete.')
+  const { path } = findWatchedFile(agent, typed)
+  const base = (await agent.signed({ signal })).files[path]?.value ?? null
+  const whole = change.content === undefined ? null : withLineEndsOf(base ?? '', change.content)
+  const content = isReplacement(change) ? replaceOnce(base, change) : whole
+  if (content === base) return undefined
+  if (content?.includes('\0')) refuse('A watched file cannot hold a NUL character.')
+  return agent.proposeFile({ path, content, base, why: change.why }, { signal })
+}
 
-  async #file(typed: string, change: Change, signal: AbortSignal): Promise<Draft | undefined> {
-    if ([change.content !== undefined, isReplacement(change), change.delete].filter(Boolean).length !== 1)
-      refuse('For a file, give one of: content; old_text and new_text; delete.')
-    const { path } = findWatchedFile(this.agent, typed)
-    const base = (await this.agent.signed({ signal })).files[path]?.value ?? null
-    const whole = change.content === undefined ? null : withLineEndsOf(base ?? '', change.content)
-    const content = isReplacement(change) ? replaceOnce(base, change) : whole
-    if (content === base) return undefined
-    if (content?.includes('\0')) refuse('A watched file cannot hold a NUL character.')
-
-    const last = this.#lastByPath.get(path)
-    const earlier = last?.content === content ? await this.agent.status(last.draft, { signal }) : undefined
-    if (earlier?.status === 'pending') return earlier
-    const draft = await this.agent.proposeFile({ path, content, base, why: change.why }, { signal })
-    this.#lastByPath.set(path, { content, draft })
-    return draft
-  }
+/** Undefined if the owner has already signed just this. */
+export function proposeChange(agent: Agent, change: Change, signal: AbortSignal): Promise<Draft | undefined> {
+  const { display_name: displayName, system_prompt: systemPrompt, respond_to: respondTo } = change
+  const { model, provider, runtime, file } = change
+  const fields = { displayName, systemPrompt, respondTo, model, provider, runtime }
+  const hasFields = Object.values(fields).some((value) => value !== undefined)
+  if (file !== undefined)
+    return hasFields
+      ? refuse('Propose a file and settings in separate calls.')
+      : proposeFile(agent, file, change, signal)
+  if (change.content !== undefined || change.delete) return refuse('content and delete need a file.')
+  if (!hasFields && !isReplacement(change)) return refuse('Give a setting such as system_prompt, or a file.')
+  return proposeFields(agent, fields, change, signal)
 }

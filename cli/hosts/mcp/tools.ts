@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { AgentError, type Agent, type Draft, type Signed } from '../../../agent/core'
 import { findWatchedFile } from '../../../agent/files'
 import { withSnakeKeys } from '../../common/rows'
-import { CHANGE, Proposals } from './proposals'
+import { CHANGE, proposeChange } from './proposals'
 import { draftResult, draftSummary, result } from './results'
 
 /** Several hosts give up on a call after 60 s, and a model takes that for a reason to propose again. */
@@ -25,6 +25,17 @@ function describeSigned(agent: Agent, { settings, files, source, isComplete }: S
   }
   const present = Object.entries(files).filter(([, { value }]) => value !== null)
   return { ...withSnakeKeys(settings), files: present.map(([path]) => path).sort(), ...caveats }
+}
+
+/** A relay that hangs is otherwise tried for longer than a host waits. */
+async function inTime<Outcome>(cancelled: AbortSignal, work: (signal: AbortSignal) => Promise<Outcome>) {
+  const timeout = AbortSignal.timeout(LONGEST_WAIT_SECONDS * 1000)
+  try {
+    return await work(AbortSignal.any([timeout, cancelled]))
+  } catch (error) {
+    if (!timeout.aborted) throw error
+    throw new AgentError('network_error', 'The relay is not answering. Make the same call later: that is safe.', true)
+  }
 }
 
 async function verdictWithin(
@@ -49,8 +60,6 @@ async function verdictWithin(
 
 /** The library turns what a tool throws into an error result with the same message. */
 export function addTools(server: McpServer, agent: Agent): void {
-  const proposals = new Proposals(agent)
-
   server.registerTool(
     'get_settings',
     {
@@ -60,8 +69,10 @@ export function addTools(server: McpServer, agent: Agent): void {
       inputSchema: z.object({ file: z.string().optional().describe('A path on disk, or a name from "files".') }),
       annotations: READS,
     },
-    async ({ file }, { mcpReq: { signal } }) =>
-      result(describeSigned(agent, await agent.signed({ offline: 'fallback', signal }), file)),
+    ({ file }, { mcpReq }) =>
+      inTime(mcpReq.signal, async (signal) =>
+        result(describeSigned(agent, await agent.signed({ offline: 'fallback', signal }), file)),
+      ),
   )
 
   server.registerTool(
@@ -74,8 +85,8 @@ export function addTools(server: McpServer, agent: Agent): void {
       inputSchema: CHANGE,
       annotations: WRITES,
     },
-    async (change, { mcpReq: { signal } }) => {
-      const draft = await proposals.propose(change, signal)
+    async (change, { mcpReq }) => {
+      const draft = await inTime(mcpReq.signal, (signal) => proposeChange(agent, change, signal))
       return draft
         ? draftResult(draft)
         : result({ status: 'already_approved', next: 'This is signed already. Nothing was sent.' })
@@ -114,8 +125,10 @@ export function addTools(server: McpServer, agent: Agent): void {
       }),
       annotations: READS,
     },
-    async ({ pending_only, limit = 20 }, { mcpReq: { signal } }) =>
-      result({ drafts: (await agent.listDrafts({ pendingOnly: pending_only, limit, signal })).map(draftSummary) }),
+    async ({ pending_only: pendingOnly, limit = 20 }, { mcpReq }) => {
+      const drafts = await inTime(mcpReq.signal, (signal) => agent.listDrafts({ pendingOnly, limit, signal }))
+      return result({ drafts: drafts.map(draftSummary) })
+    },
   )
 
   server.registerTool(
@@ -127,6 +140,7 @@ export function addTools(server: McpServer, agent: Agent): void {
       inputSchema: z.object({ request_id: REQUEST_ID }),
       annotations: WRITES,
     },
-    async ({ request_id }, { mcpReq: { signal } }) => draftResult(await agent.withdraw(request_id, { signal })),
+    ({ request_id }, { mcpReq }) =>
+      inTime(mcpReq.signal, (signal) => agent.withdraw(request_id, { signal })).then(draftResult),
   )
 }
