@@ -162,3 +162,44 @@ test('a deleted record is neither the current value nor written again', async ()
   await accept(opened, draft)
   expect(relay.requests('EVENT').map(([, { kind }]) => kind)).toEqual([44301])
 })
+
+async function withSecondRelay() {
+  const world = await withPersona()
+  const other = await startFaultyRelay()
+  const draft = world.fern.draft({ agentName: 'Fern', model: 'large' })
+  other.seed(draft)
+  return { ...world, other, draft }
+}
+
+test('two acceptances that reach one record by way of two relays are both in it', async () => {
+  const { fern, relay, other, draft, open, stored } = await withSecondRelay()
+  const second = fern.draft({ agentName: 'Fern', provider: 'local' })
+  relay.seed(second)
+  const opened = await open(other)
+  await opened.settles(draft, second)
+  // Each write is on its way for long enough that another could start from the same version.
+  relay.intercept = (frame, client) => frame[0] === 'EVENT' && setTimeout(() => relay.handle(frame, client), 100)
+  for (const each of [draft, second]) await opened.decide(each, 'accepted')
+  await opened.skipAhead()
+  for (const each of [draft, second]) await opened.reaches(each, 'sent')
+  expect(stored(30175)).toMatchObject({ model: 'large', provider: 'local' })
+  expect(relay.requests('EVENT').filter(([, { kind }]) => kind === 30175)).toHaveLength(2)
+})
+
+test("a relay that is slow to take a record holds up no other agent's verdict on another relay", async () => {
+  const { moss, relay, other, draft, open } = await withSecondRelay()
+  const unrelated = moss.create('Moss')
+  other.seed(unrelated)
+  const opened = await open(other)
+  await opened.settles(draft, unrelated)
+  const held = []
+  relay.intercept = (frame, client) => frame[0] === 'EVENT' && held.push([frame, client])
+  await opened.decide(draft, 'accepted')
+  await opened.decide(unrelated, 'declined')
+  await opened.skipAhead()
+  await opened.reaches(unrelated, 'sent')
+  await eventually(() => held).toHaveLength(1)
+  expect(opened.decisionOn(draft).detail).toBeNull()
+  relay.handle(...held[0])
+  await opened.reaches(draft, 'sent')
+})

@@ -22,11 +22,16 @@ export type Sending = {
 /** A draft that came back and is decided again is a new job. */
 export const jobIdOf = ({ id, serial }: Answer): string => `${id} ${serial}`
 
-export function dueAnswers(sending: Sending, url: string, most: number, isDelayed: (id: string) => boolean): Answer[] {
+export function dueAnswers(
+  sending: Sending,
+  url: string,
+  most: number,
+  mustWait: (answer: Answer) => boolean,
+): Answer[] {
   const due: Answer[] = []
   for (const answer of inSendingOrder(sending.model.store)) {
     if (due.length === most) break
-    if (isDelayed(jobIdOf(answer)) || !owed(sending.model.store, sending.relays.urls, answer).includes(url)) continue
+    if (mustWait(answer) || !owed(sending.model.store, sending.relays.urls, answer).includes(url)) continue
     if (!sending.records.missingHolder(answer)) due.push(answer)
   }
   return due

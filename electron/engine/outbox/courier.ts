@@ -34,6 +34,9 @@ export class Courier {
   readonly #resupply: Resupply
   readonly #waiters = new Waiters()
   readonly #delays = new Map<string, Delay>()
+  /** The acceptances whose Buzz records are being written, and what went wrong with that, if no relay did. */
+  #writing = new Set<string>()
+  #writingError?: { cause: unknown }
   #roundSize = JOBS_PER_ROUND.first
   #mayHaveWork = true
   /** What holds up every job, if anything does. */
@@ -89,20 +92,42 @@ export class Courier {
   async #round(): Promise<void> {
     const { sending, relay } = this
     const some = (jobs: Job[]): Job[] => jobs.filter(({ id }) => !this.#isDelayed(id)).slice(0, this.#roundSize)
+    const hasRecords = (answer: Answer): boolean => sending.records.recordsFor(answer).length > 0
+    const mustWait = (answer: Answer): boolean =>
+      this.#isDelayed(jobIdOf(answer)) || this.#writing.has(answer.id) || (this.#writing.size > 0 && hasRecords(answer))
     await sending.caughtUp()
     relay.connection.signal.throwIfAborted()
+    const failure = this.#writingError
+    this.#writingError = undefined
+    if (failure) throw failure.cause
     const notes = some(this.#resupply.noteJobs())
-    const answers = dueAnswers(sending, relay.url, this.#roundSize, this.#isDelayed)
+    const answers = dueAnswers(sending, relay.url, this.#roundSize, mustWait)
     if (notes.length > 0) await this.#send(notes)
     if (answers.length === 0) return notes.length > 0 ? undefined : this.#send(some(this.#resupply.settingJobs()))
 
     await lookForAnswers(sending, relay, answers).catch((error: unknown) => this.#failed(answers, error))
-    for (const answer of answers)
-      if (!this.#isDelayed(jobIdOf(answer)) && sending.records.recordsFor(answer).length > 0)
-        await sending.records.write(answer).catch((error: unknown) => this.#failed([answer], error))
-    const jobs = answers.map((answer) => answerJob(sending, relay.url, answer))
-    await this.#send(some(jobs))
+    const ready = answers.filter((answer) => !mustWait(answer))
+    this.#writeRecords(ready.filter(hasRecords))
+    await this.#send(
+      ready.filter((answer) => !hasRecords(answer)).map((answer) => answerJob(sending, relay.url, answer)),
+    )
     this.wake()
+  }
+
+  /** The records may be on another relay, which can be slow, so the other jobs go on meanwhile. */
+  #writeRecords(answers: Answer[]): void {
+    if (answers.length === 0) return
+    this.#writing = new Set(answers.map(({ id }) => id))
+    const inOrder = async (): Promise<void> => {
+      for (const answer of answers)
+        await this.sending.records.write(answer).catch((error: unknown) => this.#failed([answer], error))
+    }
+    void inOrder()
+      .catch((cause: unknown) => (this.#writingError = { cause }))
+      .finally(() => {
+        this.#writing.clear()
+        this.wake()
+      })
   }
 
   async #send(jobs: Job[]): Promise<void> {

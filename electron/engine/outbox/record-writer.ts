@@ -1,5 +1,6 @@
+import pLimit, { type LimitFunction } from 'p-limit'
 import { RelayError } from '../../../shared/node/relay/relay-error'
-import { chunks } from '../../../shared/protocol/base/collections'
+import { chunks, remembered } from '../../../shared/protocol/base/collections'
 import { nowSeconds } from '../../../shared/protocol/base/time'
 import { DELETION_KIND } from '../../../shared/protocol/events/event'
 import type { Signer } from '../../../shared/protocol/events/signer'
@@ -15,8 +16,8 @@ import { conclude, settle } from './standing'
 
 /** Writes an accepted update to the owner's Buzz records, on the relays that hold them and on no other. */
 export class RecordWriter {
-  /** Two relays can reach the same acceptance at once, and its records are written only once. */
-  readonly #underWay = new Map<string, Promise<void>>()
+  /** By record. Each write replaces a record whole, so two at once would lose the values of one. */
+  readonly #turns = new Map<string, LimitFunction>()
 
   constructor(
     readonly model: Model,
@@ -51,13 +52,9 @@ export class RecordWriter {
         detail: `The Buzz record was not written. ${error.message}`,
       })
     }
-    const writing =
-      this.#underWay.get(answer.id) ??
-      this.#write(answer)
-        .catch(refused)
-        .finally(() => this.#underWay.delete(answer.id))
-    this.#underWay.set(answer.id, writing)
-    return writing
+    const [shared] = this.recordsFor(answer)
+    const inTurn = remembered(this.#turns, shared ? addressOf(shared) : '', () => pLimit(1))
+    return inTurn(() => this.#write(answer).catch(refused))
   }
 
   #holders(record: BuzzRecord): string[] {
@@ -90,7 +87,7 @@ export class RecordWriter {
 
   async #write(given: Answer): Promise<void> {
     const { store, rosters } = this.model
-    const held = await this.#refetch(this.recordsFor(given))
+    const held = await this.#refetch(this.recordsFor(store.decisions.answer(given.id) ?? given))
     await this.caughtUp()
     const answer = settle(store, this.relays.urls, given)
     const reviewed = answer?.reviewed
