@@ -28,12 +28,16 @@ export function AgentHeader({ agent, actions }: { agent: AgentDetail; actions: P
   const edit = (): void => actions.start({ is: 'edit', setting: 'systemPrompt' })
   const showInvite = (): void => setDialog('invite')
   const revoke = (): void => setDialog('revoke')
+  const replace = (): void => setDialog('replace')
+  const canReplace = pubkey !== '' && !agent.replacedBy
   const toggleMute = (): void =>
     void bridge.mute({ pubkey, muted: !muted }).catch((error: unknown) => showToast(messageOf(error), 'warning'))
   const others = [
     isActive && {
       label: 'Rename',
       icon: TextCursorInput,
+      key: 'F2',
+      shortcut: 'F2',
       run: () => actions.start({ is: 'edit', setting: 'displayName' }),
     },
     isActive && {
@@ -46,6 +50,8 @@ export function AgentHeader({ agent, actions }: { agent: AgentDetail; actions: P
     pubkey !== '' && {
       label: 'Show in History',
       icon: History,
+      key: 'h',
+      shortcut: 'H',
       run: () => navigate({ screen: 'history', agent: pubkey }),
     },
     isActive &&
@@ -54,8 +60,7 @@ export function AgentHeader({ agent, actions }: { agent: AgentDetail; actions: P
         icon: Plug,
         run: () => openDialog({ name: 'add-agent', known: { pubkey, name } }),
       },
-    pubkey !== '' &&
-      !agent.replacedBy && { label: 'Replace key', icon: KeyRound, isDangerous: true, run: () => setDialog('replace') },
+    isActive && { label: 'Replace key', icon: KeyRound, isDangerous: true, run: replace },
   ].filter((item) => item !== false)
 
   useIntent('show-invite', hasInvite ? showInvite : undefined)
@@ -64,6 +69,7 @@ export function AgentHeader({ agent, actions }: { agent: AgentDetail; actions: P
     { key: 'i', label: 'Show this agent’s invite', run: showInvite, disabled: !hasInvite },
     { key: 'X', label: 'Revoke this agent', run: revoke, disabled: !isActive },
     ...others,
+    { label: 'Replace key', run: replace, disabled: isActive || !canReplace },
   ])
 
   const meta = (
@@ -90,6 +96,11 @@ export function AgentHeader({ agent, actions }: { agent: AgentDetail; actions: P
       {isActive && (
         <Button icon={Ban} onClick={revoke}>
           Revoke
+        </Button>
+      )}
+      {!isActive && canReplace && (
+        <Button icon={KeyRound} onClick={replace}>
+          Replace key
         </Button>
       )}
       {others.length > 0 && <Menu label="More agent actions" items={others} />}

@@ -75,7 +75,7 @@ export function AgentPage({ agentKey }: { agentKey: string }) {
   return (
     <section className="agent-page" aria-label="Agent">
       {task?.is === 'edit' && <EditPane agent={agent} setting={task.setting} onClose={onClose} />}
-      {task?.is === 'sign' && <SignPane agent={agent} title={task.title} change={task.change} onClose={onClose} />}
+      {task?.is === 'sign' && <SignPane agent={agent} {...task} onClose={onClose} />}
       {!task && (
         <>
           <AgentHeader agent={agent} actions={actions} />

@@ -49,7 +49,7 @@ function AgentRow({ agent }: { agent: AgentSummary }) {
   const { label, tone } = STATES[agent.state]
   const badges = (
     <>
-      {agent.pending > 0 && <Badge tone="info">{grouped(agent.pending)} pending</Badge>}
+      {agent.pending > 0 && <Badge tone="info">{grouped(agent.pending)} pending</Badge>}{' '}
       {agent.muted && <Badge>Muted</Badge>}
     </>
   )
@@ -58,9 +58,8 @@ function AgentRow({ agent }: { agent: AgentSummary }) {
       <Avatar name={agent.name} pubkey={agent.pubkey} isInactive={agent.state === 'revoked'} />
       <RowLines
         title={<AgentText text={nameOf(agent)} isOneLine />}
-        badges={badges}
-        titleEnd={agent.seenAt !== null && `seen ${ago(agent.seenAt, now)}`}
-        detail={<AgentText text={summaryOf(agent)} isOneLine />}
+        titleEnd={agent.seenAt !== null && <><span className="agent-seen">seen</span> {ago(agent.seenAt, now)}</>}
+        detail={<>{badges} <AgentText text={summaryOf(agent)} isOneLine /></>}
         detailEnd={<StatusDot tone={tone}>{label}</StatusDot>}
       />
     </>

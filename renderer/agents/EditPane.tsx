@@ -10,7 +10,8 @@ import { DetailHeader } from '../components/panes'
 import { Select } from '../components/Select'
 import { AgentText } from '../components/text/AgentText'
 import { TextEditor } from '../components/text/TextEditor'
-import { settingList, settingTitle } from '../history/wording'
+import { settingList } from '../components/setting/list'
+import { settingTitle } from '../components/setting/names'
 import { ACCESS_MEANINGS } from '../review/wording'
 import { useShortcuts } from '../shortcuts/shortcuts'
 import { OpenFileButton } from './OpenFileButton'
@@ -22,7 +23,7 @@ import { nameOf } from './wording'
 
 /** `setting` is the file to edit, or else the field that gets the focus. */
 type Props = { agent: AgentDetail; setting: SettingKey; onClose(): void }
-type FormProps = Props & { edit: UnsentEdit; keep(edit: UnsentEdit): void; markSigned(): void }
+type FormProps = Props & { edit: UnsentEdit; keep(edit: UnsentEdit): void; markSigned(batch: number): void }
 
 function Form({ agent, setting, edit, keep, markSigned, onClose }: FormProps) {
   const [fileProblem, setFileProblem] = useState<string | null>(null)
@@ -37,8 +38,8 @@ function Form({ agent, setting, edit, keep, markSigned, onClose }: FormProps) {
   }
 
   const textKey = isField(setting) ? 'systemPrompt' : setting
-  const signing = useSigning({ agent: agent.key, values: edit.values, origin: { kind: 'edit' } }, edit.reason, () => {
-    markSigned()
+  const signing = useSigning({ agent: agent.key, values: edit.values, origin: { kind: 'edit' } }, edit.reason, (batch) => {
+    markSigned(batch)
     onClose()
   })
   const overtaken = keysOf(edit.values).filter((key) => edit.base[key] !== currentOf(key))

@@ -12,8 +12,8 @@ import { nameOf } from './wording'
 export function EnterPromptDialog({ agent, onClose }: { agent: AgentDetail; onClose(): void }) {
   const { edit, keep, markSigned } = useUnsentEdit(agent, 'baseline')
   const values = edit?.values ?? {}
-  const signing = useSigning({ agent: agent.key, values, origin: { kind: 'baseline' } }, '', () => {
-    markSigned()
+  const signing = useSigning({ agent: agent.key, values, origin: { kind: 'baseline' } }, '', (batch) => {
+    markSigned(batch)
     onClose()
   })
   if (!edit) return null

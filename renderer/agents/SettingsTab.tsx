@@ -5,12 +5,13 @@ import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
 import { AgentText } from '../components/text/AgentText'
 import { PersonName } from '../components/text/PersonName'
-import { SettingChange } from '../history/SettingChange'
-import { settingList, settingTitle } from '../history/wording'
+import { SettingChange } from '../components/setting/SettingChange'
+import { settingList } from '../components/setting/list'
+import { settingTitle } from '../components/setting/names'
 import { navigate } from '../state/navigation'
-import { CopyButton } from './CopyButton'
-import type { PageActions } from './page-state'
-import { canChange, signedWhen } from './wording'
+import { CopyButton } from '../components/CopyBlock'
+import { showTab, type PageActions } from './page-state'
+import { canChange, describeFiles, signedWhen } from './wording'
 
 type Props = { agent: AgentDetail; actions: PageActions }
 
@@ -27,6 +28,13 @@ function StateAdvice({ agent: { state, hasInvite, replacedBy, pubkey } }: Pick<P
       </Banner>
     )
   }
+  if (state === 'behind')
+    return (
+      <p className="muted small">
+        It has not read your latest change. It does so the next time it reads its settings, or at once while{' '}
+        <code>countersign watch</code> is running.
+      </p>
+    )
   if (state !== 'never-seen' || pubkey === '') return null
   return hasInvite ? (
     <Banner>
@@ -49,7 +57,7 @@ function PendingDrafts({ agent: { pendingDrafts, state } }: Pick<Props, 'agent'>
   )
   return (
     <Banner title={`${counted(pendingDrafts.length, 'pending draft')}:`} actions={review}>
-      <AgentText text={settingList([...new Set(pendingDrafts.flatMap(({ keys }) => keys))].slice(0, 8))} isOneLine />
+      <AgentText text={settingList([...new Set(pendingDrafts.flatMap(({ keys }) => keys))])} isOneLine />
     </Banner>
   )
 }
@@ -86,7 +94,8 @@ function Prompt({ agent, actions }: Props) {
       <span className="muted agent-grow">
         {agent.unknown.includes('systemPrompt')
           ? 'Its prompt is unknown: a draft that you accepted is on none of your relays.'
-          : 'You have signed no prompt for it. If it already runs one, enter that, so that drafts show what they change.'}
+          : 'You have signed no prompt for it.'}
+        {canChange(agent) && ' If it runs one, enter that, so that drafts show what they change.'}
       </span>
       {canChange(agent) && (
         <Button size="small" onClick={actions.enterPrompt}>
@@ -104,8 +113,18 @@ export function SettingsTab({ agent, actions }: Props) {
     <>
       <StateAdvice agent={agent} />
       <PendingDrafts agent={agent} />
-      {rows.length + agent.allowlist.length + agent.sharesPersonaWith.length > 0 && (
+      {rows.length + agent.files.length + agent.allowlist.length + agent.sharesPersonaWith.length > 0 && (
         <dl className="card agent-facts">
+          {agent.files.length > 0 && (
+            <div>
+              <dt>Files</dt>
+              <dd>
+                <Button variant="link" onClick={() => showTab('Files')}>
+                  <AgentText text={describeFiles(agent.files)} isOneLine />
+                </Button>
+              </dd>
+            </div>
+          )}
           {rows.map((field) => (
             <div key={field}>
               <dt>{settingTitle(field)}</dt>

@@ -2,7 +2,7 @@ import { Signature } from 'lucide-react'
 import { Button } from '../components/Button'
 import { TextArea } from '../components/fields'
 import { AgentText } from '../components/text/AgentText'
-import { settingList } from '../history/wording'
+import { settingList } from '../components/setting/list'
 import { useShortcuts } from '../shortcuts/shortcuts'
 import type { Signing } from './useSigning'
 
@@ -34,7 +34,7 @@ export function SignBar({ signing, reason, onReason }: Props) {
       <TextArea
         label="Reason"
         isLabelHidden
-        placeholder="Reason (optional). The agent can read it."
+        placeholder="Reason (the agent reads it)"
         maxRows={4}
         value={reason}
         onChange={onReason}

@@ -1,13 +1,16 @@
 import { useState, type ReactNode } from 'react'
-import type { AgentDetail, ChangePreview, ChangeRequest } from '../../shared/api/agents'
+import type { AgentDetail, ChangePreview } from '../../shared/api/agents'
 import { isField, keysOf, labelOf, type SettingKey } from '../../shared/protocol/drafts/request'
 import { spellOut } from '../../shared/review/text/hidden'
+import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
 import { Checkbox } from '../components/Checkbox'
 import { DetailHeader } from '../components/panes'
 import { AgentText } from '../components/text/AgentText'
-import { SettingChange } from '../history/SettingChange'
+import { settingList } from '../components/setting/list'
+import { SettingChange } from '../components/setting/SettingChange'
 import { useShortcuts } from '../shortcuts/shortcuts'
+import type { WrittenChange } from './page-state'
 import { SignBar } from './SignBar'
 import { Risks, useSigning } from './useSigning'
 import { nameOf } from './wording'
@@ -36,10 +39,10 @@ export function Preview({ preview: { risks, changes, effects } }: { preview: Cha
   )
 }
 
-type Props = { agent: AgentDetail; title: string; change: ChangeRequest; onClose(): void }
+type Props = WrittenChange & { agent: AgentDetail; onClose(): void }
 
 /** A change that is already written, such as a restore. The owner can leave settings out of it. */
-export function SignPane({ agent, title, change, onClose }: Props) {
+export function SignPane({ agent, title, change, untouched = [], onClose }: Props) {
   const [reason, setReason] = useState('')
   const [leftOut, setLeftOut] = useState<SettingKey[]>([])
   const keys = keysOf(change.values)
@@ -54,6 +57,12 @@ export function SignPane({ agent, title, change, onClose }: Props) {
         </Button>
       </DetailHeader>
       <div className="page agent-tab" tabIndex={0}>
+        {untouched.length > 0 && (
+          <Banner title="Not restored:">
+            <AgentText text={settingList(untouched)} isOneLine />. That version has no value for{' '}
+            {untouched.length === 1 ? 'it, so it stays as it is' : 'them, so they stay as they are'} now.
+          </Banner>
+        )}
         {keys.length > 1 && (
           <div className="cluster agent-includes">
             {keys.map((key) => (

@@ -2,7 +2,7 @@ import type { AgentDetail } from '../../shared/api/agents'
 import { codePointCount, counted } from '../../shared/protocol/base/text'
 import type { Field } from '../../shared/protocol/drafts/fields'
 import { AgentText } from '../components/text/AgentText'
-import { Figures } from '../history/Figures'
+import { Figures } from '../components/Figures'
 import { ACCESS_MEANINGS } from '../review/wording'
 import { STATES } from './wording'
 

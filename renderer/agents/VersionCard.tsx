@@ -6,13 +6,13 @@ import { isField, isLongText, keysOf, type SettingKey, type SettingValues } from
 import type { AgentVersion } from '../../shared/review/history/version'
 import { Button } from '../components/Button'
 import { Menu } from '../components/Menu'
-import { SettingChange } from '../history/SettingChange'
-import { longTextsFirst, settingList } from '../history/wording'
+import { SettingChange } from '../components/setting/SettingChange'
+import { longTextsFirst, settingList } from '../components/setting/list'
 import { AgentText } from '../components/text/AgentText'
 import { useShortcuts } from '../shortcuts/shortcuts'
 import { navigate } from '../state/navigation'
 import { useCall } from '../state/useCall'
-import { CopyButton } from './CopyButton'
+import { CopyButton } from '../components/CopyBlock'
 import { showTab, type PageActions } from './page-state'
 import { canChange, versionTitle } from './wording'
 
@@ -34,6 +34,10 @@ const DIFFS_AT_ONCE = 20
 const differing = (values: SettingValues, base: SettingValues): SettingKey[] =>
   longTextsFirst(keysOf(values).filter((key) => values[key] !== base[key]))
 
+/** The settings that `base` has and `values` does not. */
+const lacking = (values: SettingValues, base: SettingValues, only?: SettingKey): SettingKey[] =>
+  keysOf(base).filter((key) => values[key] === undefined && base[key] !== null && key === (only ?? key))
+
 const currentValuesOf = ({ settings }: AgentDetail): SettingValues =>
   Object.fromEntries(Object.entries(settings).map(([key, current]) => [key, current?.value]))
 
@@ -46,7 +50,7 @@ function describeBase(base: Exclude<Base, 'previous'>): string {
 function Differences({ values, base, only }: { values: SettingValues; base: SettingValues; only?: SettingKey }) {
   const [shown, setShown] = useState(DIFFS_AT_ONCE)
   const keys = differing(values, base)
-  const absent = keysOf(base).filter((key) => values[key] === undefined && base[key] !== null && key === (only ?? key))
+  const absent = lacking(values, base, only)
   return (
     <>
       {keys.slice(0, shown).map((key, i) => (
@@ -55,7 +59,7 @@ function Differences({ values, base, only }: { values: SettingValues; base: Sett
           setting={key}
           before={base[key]}
           after={values[key] ?? null}
-          caption={base[key] === undefined && keysOf(base).length > 0 ? 'no other value to compare with' : undefined}
+          caption={base[key] === undefined && keysOf(base).length > 0 ? 'not set in the other version' : undefined}
           hasShortcuts={i === 0}
         />
       ))}
@@ -90,12 +94,14 @@ export function VersionCard({ agent, actions, only, version, versions, onShow }:
   const current = currentValuesOf(agent)
 
   // A field cannot be cleared, so one that this version lacks keeps its value.
-  const restorable = differing(values ?? {}, current).filter((key) => values?.[key] !== null || !isField(key))
+  const changed = differing(values ?? {}, current)
+  const restorable = changed.filter((key) => values?.[key] !== null || !isField(key))
   const canRestore = restorable.length > 0 && canChange(agent)
   const restore = (): void =>
     actions.start({
       is: 'sign',
       title: `Restore ${version.number === null ? 'an earlier state' : `version ${version.number}`}`,
+      untouched: [...lacking(values ?? {}, current, only), ...changed.filter((key) => !restorable.includes(key))],
       change: {
         agent: agent.key,
         values: Object.fromEntries(restorable.map((key) => [key, values?.[key]])),

@@ -9,8 +9,8 @@ import { ListBox } from '../components/ListBox'
 import { AgentText } from '../components/text/AgentText'
 import { fullTime } from '../components/time'
 import { midnightOf } from '../history/history-view'
-import { InlineDate } from '../history/InlineDate'
-import { settingList } from '../history/wording'
+import { InlineDate } from '../components/InlineDate'
+import { settingList } from '../components/setting/list'
 import { useMinute } from '../state/clock'
 import { useCall } from '../state/useCall'
 import type { PageActions } from './page-state'
@@ -55,6 +55,18 @@ function VersionRow({ agent, version, only }: { agent: string; version: AgentVer
   )
 }
 
+/** A change becomes a version when it is sent, which takes the time to undo, or as long as the relays are down. */
+function Unsent({ agent: { settings }, only }: Pick<Props, 'agent' | 'only'>) {
+  const all = only ? [only] : (Object.keys(settings) as SettingKey[])
+  const keys = all.filter((key) => settings[key]?.source.from === 'outbox')
+  if (keys.length === 0) return null
+  return (
+    <Banner title="Not sent yet:">
+      <AgentText text={settingList(keys)} isOneLine />. Your change is listed below once it has been sent.
+    </Banner>
+  )
+}
+
 export function Versions({ agent, actions, only, versionId, onPick }: Props) {
   const { value: all, error } = useCall('agentVersions', { agent: agent.key })
   const versions = useMemo(() => all?.filter(({ changed }) => !only || changed?.includes(only)).reverse(), [all, only])
@@ -66,9 +78,13 @@ export function Versions({ agent, actions, only, versionId, onPick }: Props) {
       </Banner>
     )
   if (!versions) return <p className="muted">Reading its versions…</p>
+  const unsent = <Unsent agent={agent} only={only} />
   if (versions.length === 0)
     return (
-      <p className="muted">Its first version appears here once you accept a draft, or sign a change of your own.</p>
+      <>
+        {unsent}
+        <p className="muted">Its first version appears here once you accept a draft, or sign a change of your own.</p>
+      </>
     )
 
   const dayEnd = midnightOf(day, 1)
@@ -82,6 +98,7 @@ export function Versions({ agent, actions, only, versionId, onPick }: Props) {
   }
   return (
     <>
+      {unsent}
       <div className="card agent-rows">
         <div className="card-header">
           <h3 className="agent-grow">Versions</h3>

@@ -29,7 +29,7 @@ export function Risks({ risks }: Pick<ChangePreview, 'risks'>) {
 }
 
 /** Previews a change of the owner's own, and signs only what the preview on screen shows. */
-export function useSigning(change: ChangeRequest, reason: string, onSigned: () => void): Signing {
+export function useSigning(change: ChangeRequest, reason: string, onSigned: (batch: number) => void): Signing {
   const { value: preview, error, isStale } = useCall('previewChange', change)
   const [asking, setAsking] = useState<ChangePreview | null>(null)
   const [isBusy, setBusy] = useState(false)
@@ -51,7 +51,7 @@ export function useSigning(change: ChangeRequest, reason: string, onSigned: () =
     const signed = await bridge
       .signChange({ ...change, reason, basis, confirmed })
       .catch((cause: unknown) => fail(messageOf(cause)))
-    if (signed.ok) return onSigned()
+    if (signed.ok) return onSigned(signed.value.batch)
     setRefusal(signed.error)
     setBusy(false)
   }

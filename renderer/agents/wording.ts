@@ -3,6 +3,7 @@ import { counted, grouped } from '../../shared/protocol/base/text'
 import type { ValueSource } from '../../shared/review/agents/current-value'
 import type { AgentVersion } from '../../shared/review/history/version'
 import type { Tone } from '../components/Banner'
+import { splitPath } from '../components/setting/names'
 import { fullDate, shortAge } from '../components/time'
 import { ownWords } from '../history/wording'
 
@@ -32,11 +33,16 @@ export const tally = (agents: AgentSummary[]): string =>
     .map(({ state, count }) => `${grouped(count)} ${STATES[state].label.toLowerCase()}`)
     .join(', ')
 
+/** "AGENTS.md and 3 more files". It holds an agent's text. */
+export function describeFiles(paths: string[]): string {
+  const { name } = splitPath(paths[0]!)
+  return paths.length === 1 ? name : `${name} and ${counted(paths.length - 1, 'more file')}`
+}
+
 /** The second line of an agent's row. It may hold an agent's text. */
 export function summaryOf({ hasInvite, model, files, version, pubkey, state }: AgentSummary): string {
   if (hasInvite && state !== 'revoked') return 'Invite not used yet'
-  if (model === null && files.length > 0)
-    return files.length === 1 ? files[0]! : `${files[0]} and ${counted(files.length - 1, 'more file')}`
+  if (model === null && files.length > 0) return describeFiles(files)
   const facts = [model, version > 0 && `version ${version}`].filter(Boolean)
   return facts.join(' · ') || (pubkey === '' ? 'Buzz persona' : 'Nothing signed yet')
 }

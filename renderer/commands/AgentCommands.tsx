@@ -1,6 +1,8 @@
+import { SquareSlash } from 'lucide-react'
 import { usageLine, type Command } from '../../shared/protocol/commands'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
+import { EmptyState } from '../components/EmptyState'
 import { RelativeTime } from '../components/RelativeTime'
 import { AgentText } from '../components/text/AgentText'
 import { TextDiff } from '../components/text/TextDiff'
@@ -36,6 +38,12 @@ export function AgentCommands({ agent }: { agent: string }) {
     navigate({ screen: 'commands', agent })
   }
 
+  if (!bot && !problem)
+    return (
+      <EmptyState icon={SquareSlash} title="No commands" actions={<Button onClick={() => open()}>Open the conversation</Button>}>
+        An agent that runs a bot lists its commands here, such as /deploy. You can still send this one a message.
+      </EmptyState>
+    )
   return (
     <div className="stack">
       {problem && (
@@ -61,7 +69,7 @@ export function AgentCommands({ agent }: { agent: string }) {
         </ul>
       )}
       <p className="muted">
-        {!bot?.commands.length && 'It offers no commands that could be found. '}
+        {!bot?.commands.length && 'No commands were found. '}
         {bot?.hidden.map((name) => `/${name} needs a newer Countersign. `)}
         {changedAt !== null && !previous && (
           <>

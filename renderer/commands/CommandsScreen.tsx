@@ -12,8 +12,8 @@ import { ListBox } from '../components/ListBox'
 import { PaneHeader, RowLines } from '../components/panes'
 import { RelativeTime } from '../components/RelativeTime'
 import { AgentText } from '../components/text/AgentText'
-import { useIntent } from '../components/useIntent'
 import { useShortcuts } from '../shortcuts/shortcuts'
+import { useRequestedAction } from '../shortcuts/useRequestedAction'
 import { bridge } from '../state/bridge'
 import { useMinute } from '../state/clock'
 import { usePlace } from '../state/navigation'
@@ -86,7 +86,7 @@ export function CommandsScreen() {
     { key: 'n', label: 'New conversation', run: () => setDialog('bot') },
     { key: 'i', label: LOOKUP_TITLE, run: () => setDialog('indexers') },
   ])
-  useIntent('new-conversation', () => setDialog('bot'))
+  useRequestedAction()
   const close = (): void => setDialog(null)
 
   return (

@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent } from 'react'
 import { clearIntent, usePlace, type Place } from '../state/navigation'
 
-/** Runs `start` once when the owner was sent here to do this, as by the palette. It waits while `start` is undefined. */
+/** Runs `start` once when the owner was sent here to do this. It waits while `start` is undefined. */
 export function useIntent(intent: NonNullable<Place['intent']>, start: (() => void) | undefined): void {
   const isDue = usePlace((place) => place.intent === intent) && start !== undefined
   const run = useEffectEvent(() => start?.())

@@ -6,6 +6,7 @@ import { Banner } from '../components/Banner'
 import { Button, IconButton } from '../components/Button'
 import { EmptyState } from '../components/EmptyState'
 import { DetailHeader } from '../components/panes'
+import { settingTitle } from '../components/setting/names'
 import { AgentText } from '../components/text/AgentText'
 import { PersonName } from '../components/text/PersonName'
 import { fullDate, fullTime } from '../components/time'
@@ -14,8 +15,8 @@ import { useCall } from '../state/useCall'
 import { EntryState } from './EntryState'
 import { select, showVersionsOf } from './history-view'
 import { OutcomeBadges } from './OutcomeBadges'
-import { SettingChange } from './SettingChange'
-import { duration, ownWords, settingTitle } from './wording'
+import { SettingChange } from '../components/setting/SettingChange'
+import { duration, ownWords } from './wording'
 
 function Quote({ text }: { text: string }) {
   if (text === '') return null
@@ -55,7 +56,7 @@ function Facts({ entry }: { entry: HistoryEntry }) {
       )}
       {why && (
         <>
-          <dt>The agent says</dt>
+          <dt>The agent’s reason</dt>
           <dd>
             <Quote text={why} />
           </dd>

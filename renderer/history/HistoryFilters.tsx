@@ -12,7 +12,7 @@ import { Select } from '../components/Select'
 import { useShortcuts } from '../shortcuts/shortcuts'
 import { useCall } from '../state/useCall'
 import { isFiltered, NO_FILTERS, setFilters, type Filters } from './history-view'
-import { InlineDate } from './InlineDate'
+import { InlineDate } from '../components/InlineDate'
 
 const OUTCOME_OPTIONS: Option<NonNullable<Filters['outcome']> | ''>[] = [
   { value: '', label: 'All outcomes' },

@@ -1,5 +1,4 @@
 import { useId, useMemo, type KeyboardEvent } from 'react'
-import type { HistoryRow } from '../../shared/review/history/entry'
 import type { HistoryFilter, HistoryPage } from '../../shared/review/history/search'
 import { Avatar } from '../components/Avatar'
 import { itemAfter, stepFor } from '../components/list-movement'
@@ -11,7 +10,7 @@ import { useShortcuts } from '../shortcuts/shortcuts'
 import { bridge } from '../state/bridge'
 import { select, useHistoryView } from './history-view'
 import { OutcomeBadges } from './OutcomeBadges'
-import { duration, ownWords, settingList } from './wording'
+import { ownWords, summaryOf } from './wording'
 
 /** Every row has this height, so a scroll position says which rows to fetch. */
 const ROW_HEIGHT = 78
@@ -21,12 +20,6 @@ export const LOADED_ROWS = 3 * STEP
 
 type Props = { filter: HistoryFilter; page: HistoryPage; onOffset: (offset: number) => void }
 
-const summarize = ({ action, keys, ownChange }: HistoryRow): string =>
-  action === null ? 'Draft missing' : action === 'create' && !ownChange ? 'New agent' : settingList(keys)
-
-const waitOf = ({ sentAt, decidedAt }: HistoryRow): string =>
-  sentAt === null || decidedAt === null ? '' : `Waited ${duration(decidedAt - sentAt)}`
-
 function Cells({ row }: { row: HistoryPage['rows'][number] }) {
   return (
     <div role="gridcell" className="history-cell">
@@ -34,11 +27,13 @@ function Cells({ row }: { row: HistoryPage['rows'][number] }) {
       <RowLines
         title={<AgentText text={row.name} isOneLine />}
         titleEnd={<RelativeTime at={row.decidedAt ?? row.sentAt ?? 0} form="short" />}
-        detail={<AgentText text={summarize(row)} isOneLine />}
-        detailEnd={<OutcomeBadges row={row} />}
+        detail={<AgentText text={summaryOf(row)} isOneLine />}
       />
-      <div className="truncate muted small">
-        <AgentText text={row.excerpt ?? (ownWords(row.reason, row.isEdited) || waitOf(row))} />
+      <div className="history-outcome muted small">
+        <OutcomeBadges row={row} />{' '}
+        <span className="truncate">
+          <AgentText text={row.excerpt ?? ownWords(row.reason, row.isEdited)} />
+        </span>
       </div>
     </div>
   )

@@ -2,7 +2,7 @@ import { counted } from '../../shared/protocol/base/text'
 import type { HistoryPage } from '../../shared/review/history/search'
 import { Button } from '../components/Button'
 import { DetailHeader } from '../components/panes'
-import { Figures } from './Figures'
+import { Figures } from '../components/Figures'
 import { showVersionsOf } from './history-view'
 import { WeeklyChart } from './WeeklyChart'
 import { duration } from './wording'
@@ -18,8 +18,8 @@ export function Overview({ page, agent }: { page: HistoryPage; agent: string | n
         {waits && (
           <Figures
             figures={{
-              'Median wait': duration(waits.median),
-              'Nine in ten within': duration(waits.ninetieth),
+              'Typical wait for a decision': duration(waits.median),
+              'Nine in ten decided within': duration(waits.ninetieth),
               'Longest wait': duration(waits.longest),
             }}
           />

@@ -11,8 +11,8 @@ import { Button } from '../components/Button'
 import { ConfirmDialog } from '../components/Dialog'
 import { Menu } from '../components/Menu'
 import { AgentText } from '../components/text/AgentText'
-import { useIntent } from '../components/useIntent'
 import { useShortcuts } from '../shortcuts/shortcuts'
+import { useRequestedAction } from '../shortcuts/useRequestedAction'
 import { bridge } from '../state/bridge'
 import { useTopic } from '../state/topics'
 
@@ -40,7 +40,7 @@ const exportArchive = (): void =>
     () => bridge.exportArchive({}),
     ['Archive exported.', 'No archive was written.'],
     ({ fileName, count }) =>
-      `${fileName} holds ${counted(count, 'signed event')}, still encrypted. Anyone can check it with “countersign verify”.`,
+      `${fileName} holds ${counted(count, 'signed item')}, still encrypted. Anyone can check it with “countersign verify”.`,
   )
 
 const importArchive = (): void =>
@@ -48,7 +48,7 @@ const importArchive = (): void =>
     () => bridge.importArchive({}),
     ['Archive imported.', 'The archive was not imported.'],
     ({ fileName, count, added }) =>
-      `${fileName} is intact. Of its ${counted(count, 'event')}, ${grouped(added)} ${added === 1 ? 'was' : 'were'} new here.`,
+      added === 0 ? `${fileName} is intact, and you already had everything in it.` : `${fileName} is intact. Of its ${counted(count, 'signed item')}, ${grouped(added)} ${added === 1 ? 'was' : 'were'} new here.`,
   )
 
 const verifyArchive = (): void =>
@@ -56,7 +56,7 @@ const verifyArchive = (): void =>
     () => bridge.verifyArchive({}),
     ['The archive is intact.', 'The archive did not pass.'],
     ({ fileName, count, owner, isOwn, fingerprint }) =>
-      `${fileName} holds ${counted(count, 'event')}, listed by ${isOwn ? 'your key' : `another owner, ${npubOf(owner)}`}.\nFingerprint: ${fingerprint}`,
+      `${fileName} holds ${counted(count, 'signed item')}, listed by ${isOwn ? 'your key' : `another owner, ${npubOf(owner)}`}.\nFingerprint: ${fingerprint}`,
   )
 
 const exportReport = (filter: HistoryFilter): void =>
@@ -80,10 +80,7 @@ export function TransferButtons({ filter, scope }: { filter: HistoryFilter; scop
     { key: 'i', label: 'Import archive', run: importArchive },
     ...others,
   ])
-  useIntent('export-archive', exportArchive)
-  useIntent('import-archive', importArchive)
-  useIntent('verify-archive', verifyArchive)
-  useIntent('export-report', askForReport)
+  useRequestedAction()
   return (
     <>
       <Button size="small" icon={Upload} aria-disabled={isBusy} onClick={importArchive}>

@@ -3,12 +3,12 @@ import { grouped } from '../../shared/protocol/base/text'
 import { nameKey } from '../../shared/protocol/drafts/fields'
 import { isField, labelOf } from '../../shared/protocol/drafts/request'
 import { RISK_LABELS } from '../../shared/review/drafts/risk-kinds'
-import { capitalised, promptFirst, splitPath } from '../review/wording'
+import { capitalised, shortLabel } from '../components/setting/names'
+import { promptFirst } from '../review/wording'
 
 function describeChange({ key, value, isDeletion }: ChangeSummary): string {
   if (isField(key)) return value === null ? labelOf(key) : `${labelOf(key)} to ${value}`
-  const { name, folder } = splitPath(labelOf(key))
-  return `${isDeletion ? 'deletes ' : ''}${name}${folder && ` in ${folder}`}`
+  return `${isDeletion ? 'deletes ' : ''}${shortLabel(key)}`
 }
 
 /** "Prompt · model to large-2". It holds an agent's text. */

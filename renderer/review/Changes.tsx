@@ -12,7 +12,8 @@ import { ValueDiff } from '../components/text/ValueDiff'
 import type { UpdateWork } from './saved-work'
 import { TextChange } from './TextChange'
 import { ValueRow } from './ValueRow'
-import { settingTitle, sourceNote } from './wording'
+import { settingTitle } from '../components/setting/names'
+import { sourceNote } from './wording'
 import { valueToSign, withIncluded, type Work } from './work'
 
 /** While `isFrozen`, it stays as it was drawn. */

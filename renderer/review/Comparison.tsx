@@ -3,7 +3,7 @@ import { isLongText, keysOf, pathOf, type SettingKey, type SettingValues } from 
 import { TextDiff } from '../components/text/TextDiff'
 import { ValueDiff } from '../components/text/ValueDiff'
 import { ValueRow } from './ValueRow'
-import { settingTitle } from './wording'
+import { settingTitle } from '../components/setting/names'
 
 /** `label` names the diff of the texts. `comments` were made on `from`. */
 type Props = { label: string; from: SettingValues; to: SettingValues; comments?: Comment[] }

@@ -8,7 +8,8 @@ import { Select } from '../components/Select'
 import { TextEditor } from '../components/text/TextEditor'
 import { useShortcuts } from '../shortcuts/shortcuts'
 import type { UpdateWork } from './saved-work'
-import { ACCESS_MEANINGS, settingTitle } from './wording'
+import { settingTitle } from '../components/setting/names'
+import { ACCESS_MEANINGS } from './wording'
 import { AS_SENT, hasEdits, valueToSign, withEdit, type Work } from './work'
 
 type Props = { changes: Change[]; work: Work; update: UpdateWork; onClose: () => void }

@@ -90,7 +90,7 @@ export function Notices({ review, hasMoved, saveProblem, onOpen }: Props) {
         </Banner>
       )}
       {blockers.map((blocker) => (
-        <Banner key={blocker} tone="danger" title="Cannot be accepted yet.">
+        <Banner key={blocker} tone="danger" title="Cannot be accepted.">
           <AgentText text={blocker} />
         </Banner>
       ))}

@@ -17,7 +17,8 @@ import { hintFor, useShortcuts } from '../shortcuts/shortcuts'
 import { bridge } from '../state/bridge'
 import { openDialog } from '../state/dialogs'
 import { navigate } from '../state/navigation'
-import { channelLabel, promptFirst, splitPath } from './wording'
+import { splitPath } from '../components/setting/names'
+import { channelLabel, promptFirst } from './wording'
 
 const TRUST: Record<Trust, string> = {
   attested: 'Your agent',

@@ -9,7 +9,8 @@ import { TextDiff } from '../components/text/TextDiff'
 import { useShortcuts } from '../shortcuts/shortcuts'
 import { navigate } from '../state/navigation'
 import type { UpdateWork } from './saved-work'
-import { capitalised, settingTitle, sourceNote } from './wording'
+import { capitalised, settingTitle } from '../components/setting/names'
+import { sourceNote } from './wording'
 import { selectionOf, valueToSign, withSelection, type Work } from './work'
 
 type Props = { review: Review; change: Change; work: Work; update: UpdateWork; leading: ReactNode; jump: Place | null }

@@ -1,17 +1,6 @@
 import type { Channel, ValueSource } from '../../shared/api/inbox'
-import { isField, isLongText, labelOf, type SettingKey } from '../../shared/protocol/drafts/request'
+import { isLongText, type SettingKey } from '../../shared/protocol/drafts/request'
 import { fullDate } from '../components/time'
-
-export const capitalised = (text: string): string => text.replace(/^./, (first) => first.toUpperCase())
-
-/** A file keeps the case of its name. */
-export const settingTitle = (key: SettingKey): string => (isField(key) ? capitalised(labelOf(key)) : labelOf(key))
-
-/** A long path is cut short on screen, so its last part is shown by itself, or first. */
-export function splitPath(path: string): { name: string; folder: string } {
-  const cut = path.replace(/\/+$/, '').lastIndexOf('/') + 1
-  return { name: path.slice(cut), folder: path.slice(0, cut) }
-}
 
 /** The prompt comes first, as the change that matters most. */
 export const promptFirst = <Item extends { key: SettingKey }>(items: Item[]): Item[] =>

@@ -10,6 +10,7 @@ import { ActionError, Form, FormButtons } from '../setup/forms'
 import { useAction } from '../setup/useAction'
 import { useShortcuts } from '../shortcuts/shortcuts'
 import { bridge } from '../state/bridge'
+import { relayToggleLabel } from './actions'
 import { RelayProblem } from './RelayStatus'
 import { RemoveRelayDialog } from './RemoveRelayDialog'
 import { Row, Section } from './Section'
@@ -30,12 +31,12 @@ export function BuiltInRelaySection({ relay }: { relay: BuiltInRelayState | null
   const isRunning = relay?.state === 'running'
   const toggle = (): void => action.run(() => (isRunning ? bridge.stopBuiltInRelay({}) : bridge.startBuiltInRelay({})))
 
-  const toggleLabel = !relay ? 'Use the built-in relay' : isRunning ? 'Stop relay' : 'Start relay'
+  const toggleLabel = relayToggleLabel(relay)
   const tone = isRunning ? 'success' : relay?.state === 'starting' ? undefined : 'warning'
   useShortcuts('Built-in relay', [
-    { label: toggleLabel, run: toggle },
-    { label: 'Change port', run: () => setOpen('port'), disabled: !relay },
-    { label: 'Remove the built-in relay', run: () => setOpen('remove'), disabled: !relay },
+    { key: 'S', label: toggleLabel, run: toggle },
+    { key: 'o', label: 'Change port', run: () => setOpen('port'), disabled: !relay },
+    { key: 'X', label: 'Remove the built-in relay', run: () => setOpen('remove'), disabled: !relay },
   ])
 
   return (

@@ -7,29 +7,27 @@ import { Button } from '../components/Button'
 import { CopyButton } from '../components/CopyBlock'
 import { ConfirmDialog, Dialog } from '../components/Dialog'
 import { showToast } from '../components/Toast'
-import { useIntent } from '../components/useIntent'
 import { BackupDialog } from '../setup/BackupDialog'
 import { ActionError, NewPassphrase } from '../setup/forms'
 import { KeyFlow } from '../setup/KeyFlow'
 import { useAction } from '../setup/useAction'
 import { useShortcuts } from '../shortcuts/shortcuts'
 import { bridge } from '../state/bridge'
+import { STORAGE_TASKS } from './actions'
 import { Row, Section } from './Section'
 
 type Task = 'backup' | 'replace' | 'passphrase' | 'keychain'
 
-const STORAGE: Record<Owner['storage'], { title: string; note: string; tasks: Partial<Record<Task, string>> }> = {
+const STORAGE: Record<Owner['storage'], { title: string; note: string }> = {
   keychain: {
     title: 'Kept in this computer’s keychain',
     note: 'While the keychain is unlocked, a program that runs as you may be able to read the key. An agent is such a program.',
-    tasks: { passphrase: 'Use a passphrase' },
   },
   passphrase: {
     title: 'Kept under your passphrase',
     note: 'Countersign asks for it each time it starts.',
-    tasks: { passphrase: 'Change passphrase', keychain: 'Use the keychain' },
   },
-  memory: { title: 'Kept nowhere', note: 'This is a demo. The key is gone when you quit.', tasks: {} },
+  memory: { title: 'Kept nowhere', note: 'This is a demo. The key is gone when you quit.' },
 }
 
 async function moveKey(passphrase: string | null, onDone: () => void): Promise<Result<null>> {
@@ -60,13 +58,12 @@ export function KeySection({ owner }: { owner: Owner }) {
   const npub = npubOf(owner.pubkey)
   const isStored = owner.storage !== 'memory'
   const storage = STORAGE[owner.storage]
-  const storageTasks = Object.entries(storage.tasks).map(([name, label]) => ({ label, run: () => setTask(name as Task) }))
-  useIntent('back-up-key', () => isStored && setTask('backup'))
+  const storageTasks = Object.entries(STORAGE_TASKS[owner.storage]).map(([name, label]) => ({ key: name === 'passphrase' ? 'p' : 'P', label, run: () => setTask(name as Task) }))
   useShortcuts('Settings', [
     { key: 'b', label: 'Back up key', run: () => setTask('backup'), disabled: !isStored },
     ...storageTasks,
-    { label: 'Use another key', run: () => setTask('replace'), disabled: !isStored },
-    { label: 'Copy your public key', run: () => void bridge.copyText({ text: npub }).then(() => showToast('Copied')) },
+    { key: 'u', label: 'Use another key', run: () => setTask('replace'), disabled: !isStored },
+    { key: 'c', label: 'Copy your public key', run: () => void bridge.copyText({ text: npub }).then(() => showToast('Copied')) },
   ])
 
   function close(): void {

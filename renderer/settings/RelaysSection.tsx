@@ -2,7 +2,6 @@ import { useRef, useState } from 'react'
 import { isUnencryptedRemote } from '../../shared/protocol/events/relay-url'
 import { Badge } from '../components/Badge'
 import { Button } from '../components/Button'
-import { useIntent } from '../components/useIntent'
 import { RelayForm } from '../setup/RelayForm'
 import { useShortcuts } from '../shortcuts/shortcuts'
 import { bridge } from '../state/bridge'
@@ -36,7 +35,6 @@ export function RelaysSection({ relays }: { relays: string[] }) {
   const [removing, setRemoving] = useState<string | null>(null)
   const field = useRef<HTMLInputElement>(null)
   const startAdding = (): void => field.current?.focus()
-  useIntent('add-relay', startAdding)
   useShortcuts('Settings', [
     { key: 'a', label: 'Add relay', run: startAdding },
     { key: 'r', label: 'Reconnect to the relays', run: () => void bridge.retryRelays({}) },

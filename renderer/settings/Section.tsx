@@ -1,10 +1,12 @@
-import { useId, type ReactNode } from 'react'
+import { useId, type ReactNode, type Ref } from 'react'
+
+type Props = { title: string; about?: string; ref?: Ref<HTMLElement>; children: ReactNode }
 
 /** A titled card, whose children are its rows. */
-export function Section({ title, about, children }: { title: string; about?: string; children: ReactNode }) {
+export function Section({ title, about, ref, children }: Props) {
   const id = useId()
   return (
-    <section className="settings-section" aria-labelledby={id}>
+    <section ref={ref} className="settings-section" aria-labelledby={id}>
       <h2 id={id}>{title}</h2>
       {about && <p className="muted">{about}</p>}
       <div className="card settings-rows">{children}</div>

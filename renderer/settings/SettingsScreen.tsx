@@ -1,3 +1,4 @@
+import { useRef } from 'react'
 import type { Settings } from '../../shared/api/session'
 import { Badge } from '../components/Badge'
 import { Checkbox } from '../components/Checkbox'
@@ -7,8 +8,10 @@ import { DiagnosticsButton } from '../setup/DiagnosticsButton'
 import { ActionError } from '../setup/forms'
 import { useAction } from '../setup/useAction'
 import { useShortcuts } from '../shortcuts/shortcuts'
+import { useRequestedAction } from '../shortcuts/useRequestedAction'
 import { bridge } from '../state/bridge'
 import { useTopic } from '../state/topics'
+import { switchLabel } from './actions'
 import { BuiltInRelaySection } from './BuiltInRelaySection'
 import { KeySection } from './KeySection'
 import { RelaysSection } from './RelaysSection'
@@ -17,18 +20,25 @@ import './settings.css'
 
 function DesktopSection({ settings: { notifications, startAtLogin } }: { settings: Settings }) {
   const action = useAction()
-  const setNotifications = (on: boolean): void => action.run(() => bridge.setNotifications({ on }))
-  const setStartAtLogin = (on: boolean): void => action.run(() => bridge.setStartAtLogin({ on }))
+  const section = useRef<HTMLElement>(null)
+  // A shortcut may change a switch that is out of sight.
+  function change(call: Parameters<typeof action.run>[0]): void {
+    section.current?.scrollIntoView({ block: 'nearest' })
+    action.run(call)
+  }
+  const setNotifications = (on: boolean): void => change(() => bridge.setNotifications({ on }))
+  const setStartAtLogin = (on: boolean): void => change(() => bridge.setStartAtLogin({ on }))
   useShortcuts('Settings', [
-    { label: `Turn notifications ${notifications ? 'off' : 'on'}`, run: () => setNotifications(!notifications) },
+    { key: 'N', label: switchLabel('notifications', notifications), run: () => setNotifications(!notifications) },
     {
-      label: `Turn Start at login ${startAtLogin ? 'off' : 'on'}`,
+      key: 'L',
+      label: switchLabel('Start at login', startAtLogin),
       run: () => setStartAtLogin(!startAtLogin),
       disabled: startAtLogin === null,
     },
   ])
   return (
-    <Section title="Desktop" about="Closing the window keeps Countersign listening. To end it, choose Quit.">
+    <Section ref={section} title="Desktop" about="Closing the window keeps Countersign listening. To end it, choose Quit.">
       <Checkbox
         label="Notify me of new drafts"
         description="A notification gives the count and the agents’ names, never a prompt."
@@ -76,6 +86,7 @@ function AboutSection({ settings: { version, electron, profileFolder } }: { sett
 export function SettingsScreen() {
   const settings = useTopic('settings')
   const session = useTopic('session')
+  useRequestedAction(settings !== undefined && session?.phase === 'ready')
   if (!settings || session?.phase !== 'ready') return null
   return (
     <>

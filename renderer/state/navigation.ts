@@ -10,17 +10,9 @@ export type Place = {
   /** Asks the screen to show the agent with this public key. */
   agent?: string
   /** What to start there. The screen takes it up with `useIntent`. */
-  intent?:
-    | 'enter-prompt'
-    | 'show-invite'
-    | 'show-versions'
-    | 'export-archive'
-    | 'export-report'
-    | 'import-archive'
-    | 'verify-archive'
-    | 'new-conversation'
-    | 'add-relay'
-    | 'back-up-key'
+  intent?: 'enter-prompt' | 'show-invite' | 'show-versions'
+  /** The label of one of the screen's shortcuts, to run once it is open. It takes that up with `useRequestedAction`. */
+  action?: string
 }
 
 export const usePlace = create<Place>(() => ({ screen: 'inbox' }))

@@ -205,7 +205,7 @@ test("on Buzz the owner's channels are listed, a command wakes its bot, and the 
   await shows('sent: /say private', 'received: heard private')
   await sees(({ notices }) =>
     expect(notices).toMatchObject([
-      { text: expect.stringMatching('stores no inbox lists'), remedy: 'channel' },
+      { text: expect.stringMatching('cannot tell where a bot listens'), remedy: 'channel' },
       { text: expect.stringMatching('refuses backdated messages') },
     ]),
   )

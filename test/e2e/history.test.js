@@ -135,7 +135,7 @@ test('an exported archive verifies, and restores history on a new computer; a re
   const [archive, cut, report] = ['archive.jsonl', 'cut.jsonl', 'report.csv'].map((name) => join(scratchFolder(), name))
   await app.pickInFileDialogs(archive)
   await app.button('Export archive').click()
-  await app.page.getByText('holds 2 signed events').waitFor()
+  await app.page.getByText('holds 2 signed items').waitFor()
   expect(verify(archive)).toMatchObject({ status: 0, stdout: expect.stringContaining(owner.pubkey) })
   await pickFromMenu(app, 'More history actions', 'Verify an archive')
   await app.page.getByText('listed by your key').waitFor()

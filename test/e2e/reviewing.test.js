@@ -31,7 +31,7 @@ test('a draft is edited and accepted by keyboard alone, and the agent gets the e
   await keyboard.press('Shift+Tab')
   await keyboard.press('Control+a')
   await keyboard.press('Delete')
-  await app.review().getByText('Cannot be accepted yet').waitFor()
+  await app.review().getByText('Cannot be accepted.').waitFor()
   expect(await app.button('Accept').isDisabled()).toBe(true)
   await keyboard.type('small-1')
   await app.review().getByText('with your edits').waitFor()

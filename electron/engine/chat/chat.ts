@@ -93,9 +93,26 @@ class Chat {
     if (signal.aborted || !this.#listening.start()) return
     let urls = String(relays.urls)
     relays.listen(() => urls !== (urls = String(relays.urls)) && this.#changed())
+    this.#retryAsRelaysReturn()
     store.changes.listen(({ agents }) => agents.size > 0 && this.#shown && this.#pacer.request(true))
     this.#changed()
     await this.#directory.fetch(relays.urls, [INBOX_RELAYS_KIND], [signer.pubkey])
+  }
+
+  /** Chat has sockets of its own, which would otherwise call a relay down while the inbox says that it is back. */
+  #retryAsRelaysReturn(): void {
+    const { relays } = this.setup
+    const liveNow = (): string[] => relays.urls.filter((url) => relays.live(url))
+    let live = liveNow()
+    relays.listen(() => {
+      const before = live
+      live = liveNow()
+      const returned = live.filter((url) => !before.includes(url))
+      for (const url of returned) this.#listening.retry(url)
+      if (this.#directory.failuresOf(returned).length === 0) return
+      this.#directory.expire()
+      if (this.#shown) this.#discoverSoon()
+    })
   }
 
   readonly calls: Handlers<ChatCalls> = {
@@ -169,7 +186,7 @@ class Chat {
       this.#publish()
     },
     setIndexers: ({ urls }) => {
-      if (urls.length > MOST_INDEXERS) return fail(`Name at most ${MOST_INDEXERS} indexers.`)
+      if (urls.length > MOST_INDEXERS) return fail(`Name at most ${MOST_INDEXERS} relays.`)
       const indexers = new Set<string>()
       for (const [index, typed] of urls.entries()) {
         const url = this.#parseRelay(typed)
@@ -232,6 +249,7 @@ class Chat {
     this.#listening.opened = conversation
     this.#changed()
     this.#rooms.discoverChannels().catch(this.#failed)
+    this.#rooms.discoverAgents().catch(this.#failed)
     if (conversation) await this.#rooms.discover(conversation)
   }
 

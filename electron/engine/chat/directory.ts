@@ -62,14 +62,15 @@ export class Directory {
     this.#staleBeforeMs = Date.now()
   }
 
-  async fetch(urls: string[], kinds: number[], pubkeys: string[], freshMs = FRESH_MS): Promise<void> {
+  /** An answer counts as fresh only for later questions on the same `topic`. */
+  async fetch(urls: string[], kinds: number[], pubkeys: string[], freshMs = FRESH_MS, topic = String(kinds)): Promise<void> {
     const ask = async (connection: RelayConnection, stale: string[]): Promise<void> => {
       const events = await fetchByAuthors(connection, kinds, stale)
       for (const pubkey of stale) this.#answeredAbout.add(pubkey)
       if (!this.parts.signal.aborted)
         this.parts.store.writeReplaceable(() => events.forEach((event) => this.add(event)))
     }
-    await Promise.all([...new Set(urls)].map((url) => this.#askOnce(url, String(kinds), pubkeys, freshMs, ask)))
+    await Promise.all([...new Set(urls)].map((url) => this.#askOnce(url, topic, pubkeys, freshMs, ask)))
   }
 
   fetchChannels(relay: string, ids: string[], freshMs = FRESH_MS): Promise<void> {

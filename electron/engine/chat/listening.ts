@@ -71,8 +71,9 @@ export class Listening {
     })
   }
 
-  retry(): void {
-    for (const socket of this.#sockets.values()) socket.retry()
+  /** Without `only`, on every relay. */
+  retry(only?: string): void {
+    for (const [url, socket] of this.#sockets) if (url === (only ?? url)) socket.retry()
   }
 
   /** Reads every feed again from its cursor. */

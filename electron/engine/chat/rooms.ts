@@ -97,6 +97,15 @@ export class Rooms {
     await Promise.all(relays.urls.map(discover))
   }
 
+  /**
+   * So that the list can mark the agents that have commands. It asks only the owner's relays, and under a topic of its
+   * own, so that opening a conversation still finds a bot that has started since.
+   */
+  async discoverAgents(): Promise<void> {
+    const { directory, relays } = this.parts
+    await directory.fetch(relays.urls, DISCOVERY_KINDS, this.agents, NAMES_FRESH_MS, 'agents')
+  }
+
   /** Brings what is known of a conversation's bots up to date. A bot that was not there before is asked about at once. */
   async discover(conversation: Conversation, freshMs = FRESH_MS): Promise<void> {
     const { directory } = this.parts

@@ -191,14 +191,13 @@ export class Views {
     const relays = this.parts.rooms.relaysOf(conversation)
     const notices: ChatNotice[] = []
     if (usable.length === 0 && refused.length > 0) {
-      const why = `This bot's inbox (${hosts(refused)}) is unencrypted or on this computer, and is not one of your relays.`
+      const why = `This bot listens on ${hosts(refused)}, which is unencrypted or on this computer, and is not one of your relays.`
       notices.push({ text: `${why} Messages go to ${hosts(relays)}. To use it, add it in Settings.`, remedy: null })
     } else if (usable.length === 0 && this.parts.directory.wasAskedAbout(address.pubkey)) {
       const why = relays.some((url) => listless.has(url))
-        ? "Like Buzz's, this relay stores no inbox lists or command lists"
-        : 'No inbox relays were found for this key'
-      const effect = `so messages go to ${hosts(relays)} and arrive only if the bot listens there`
-      notices.push({ text: `${why}, ${effect}. Buzz's own agents read only channels.`, remedy: 'channel' })
+        ? 'Like Buzz’s, this relay cannot tell where a bot listens or what commands it has'
+        : 'This agent has not said where it takes private messages, so it may not answer'
+      notices.push({ text: `${why}. Yours go to ${hosts(relays)}. Buzz’s own agents read only channels.`, remedy: 'channel' })
     }
     const strict = relays.filter((url) => undated.has(url))
     if (strict.length > 0) {

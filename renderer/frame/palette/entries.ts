@@ -1,8 +1,11 @@
 import type { AgentSummary } from '../../../shared/api/agents'
 import type { Person, QueueRow } from '../../../shared/api/inbox'
+import { SCREEN_TITLES } from '../../../shared/api/session'
 import { labelOf } from '../../../shared/protocol/drafts/request'
 import { npubOf, shortNpub } from '../../../shared/protocol/events/keys'
-import { OUTCOME_LABELS, type HistoryRow } from '../../../shared/review/history/entry'
+import type { HistoryRow } from '../../../shared/review/history/entry'
+import { outcomeOf, ownWords, summaryOf } from '../../history/wording'
+import { STOP_RELAY } from '../../settings/actions'
 import { activeShortcuts, findShortcut, hintFor, isOverridden } from '../../shortcuts/shortcuts'
 import { navigate, type Screen } from '../../state/navigation'
 import { folded, type Searchable } from './search'
@@ -42,6 +45,16 @@ export function actionEntries(): Entry[] {
   return [...entries.values()]
 }
 
+/** A screen declares its actions only while it is open. This entry opens the screen, which then runs the action. */
+export const entryElsewhere = (screen: Screen, action: string): Entry => ({
+  ...searchable(action, SCREEN_TITLES[screen]),
+  id: `action ${action}`,
+  detail: SCREEN_TITLES[screen],
+  // It asks nothing first, so the start of an agent's name must not put it under Enter.
+  decides: action === STOP_RELAY,
+  run: () => navigate({ screen, action }),
+})
+
 export const agentEntry = (agent: AgentSummary): Entry => ({
   ...searchable(agent.name ?? 'Unnamed agent', agent.model, agent.pubkey && npubOf(agent.pubkey)),
   id: `agent ${agent.key}`,
@@ -70,11 +83,11 @@ export function draftEntry(row: QueueRow, screen: Screen): Entry {
   return entry
 }
 
-export const historyEntry = ({ id, name, sender, outcome, reason, decidedAt, sentAt }: HistoryRow): Entry => ({
-  ...searchable(name),
-  id: `history ${id}`,
-  detail: [OUTCOME_LABELS[outcome], reason].filter(Boolean).join(' · '),
-  person: { name, pubkey: sender.pubkey },
-  at: decidedAt ?? sentAt ?? undefined,
-  run: () => navigate({ screen: 'history', draftId: id }),
+export const historyEntry = (row: HistoryRow): Entry => ({
+  ...searchable(row.name),
+  id: `history ${row.id}`,
+  detail: [summaryOf(row), outcomeOf(row), ownWords(row.reason, row.isEdited)].filter(Boolean).join(' · '),
+  person: { name: row.name, pubkey: row.sender.pubkey },
+  at: row.decidedAt ?? row.sentAt ?? undefined,
+  run: () => navigate({ screen: 'history', draftId: row.id }),
 })

@@ -1,8 +1,10 @@
 import { useMemo } from 'react'
 import { QUERY_LIMIT } from '../../../shared/api/history'
+import { settingsActions } from '../../settings/actions'
+import { usePlace, type Screen } from '../../state/navigation'
 import { useTopic } from '../../state/topics'
 import { useCall } from '../../state/useCall'
-import { actionEntries, agentEntry, draftEntry, historyEntry, type Entry } from './entries'
+import { actionEntries, agentEntry, draftEntry, entryElsewhere, historyEntry, type Entry } from './entries'
 import { search } from './search'
 
 export type Section = { title: string; items: Entry[]; total: number }
@@ -22,6 +24,18 @@ function useDecided(typed: string): Section {
   return { title: 'History', items, total: total - (rows.length - items.length) }
 }
 
+function useActionsElsewhere(): Entry[] {
+  const current = usePlace((place) => place.screen)
+  const settings = useTopic('settings')
+  const session = useTopic('session')
+  const actions: [Screen, string[]][] = [
+    ['history', ['Export archive', 'Export report', 'Import archive', 'Verify an archive']],
+    ['commands', ['New conversation', 'Where to look bots up']],
+    ['settings', settings && session?.phase === 'ready' ? settingsActions(settings, session.owner) : []],
+  ]
+  return actions.flatMap(([screen, labels]) => screen === current ? [] : labels.map((label) => entryElsewhere(screen, label)))
+}
+
 /** The section with the closest match comes first. History, which answers late, is last, so that nothing shifts. */
 export function useSections(typed: string): Section[] {
   const { rows, unverified } = useTopic('queue') ?? {}
@@ -29,10 +43,11 @@ export function useSections(typed: string): Section[] {
   const agents = useMemo(() => summaries?.map(agentEntry) ?? [], [summaries])
   const pending = useMemo(() => rows?.map((row) => draftEntry(row, 'inbox')) ?? [], [rows])
   const setAside = useMemo(() => unverified?.map((row) => draftEntry(row, 'set-aside')) ?? [], [unverified])
+  const elsewhere = useActionsElsewhere()
   const decided = useDecided(typed)
 
   const closestFirst = [
-    { title: 'Actions', ...search(actionEntries(), typed, Infinity) },
+    { title: 'Actions', ...search([...actionEntries(), ...elsewhere], typed, Infinity) },
     { title: 'Pending drafts', ...search(pending, typed, MOST_SHOWN) },
     { title: 'Agents', ...search(agents, typed, MOST_SHOWN) },
   ].sort((a, b) => a.bestRank - b.bestRank)

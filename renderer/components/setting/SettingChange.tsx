@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react'
-import { isField, isLongText, pathOf, type SettingKey } from '../../shared/protocol/drafts/request'
-import { spellOut } from '../../shared/review/text/hidden'
-import { AgentText } from '../components/text/AgentText'
-import { TextDiff } from '../components/text/TextDiff'
-import { ValueDiff } from '../components/text/ValueDiff'
+import { isField, isLongText, pathOf, type SettingKey } from '../../../shared/protocol/drafts/request'
+import { spellOut } from '../../../shared/review/text/hidden'
+import { AgentText } from '../text/AgentText'
+import { TextDiff } from '../text/TextDiff'
+import { ValueDiff } from '../text/ValueDiff'
 import './setting-change.css'
-import { settingTitle } from './wording'
+import { settingTitle } from './names'
 
 type Props = {
   setting: SettingKey

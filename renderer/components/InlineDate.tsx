@@ -1,5 +1,5 @@
 import type { ComponentProps } from 'react'
-import { DateField } from '../components/DateField'
+import { DateField } from './DateField'
 import './inline-date.css'
 
 /** A date field with its label beside it, for a row of filters. */
