@@ -33,7 +33,12 @@ function AgentTabs({ agent, actions }: { agent: AgentDetail; actions: PageAction
   ])
   const choice = { versionId, onPick: setVersionId }
   return (
-    <Tabs label="About this agent" tabs={tabs.map((value) => ({ value, label: value }))} value={shown} onChange={showTab}>
+    <Tabs
+      label="About this agent"
+      tabs={tabs.map((value) => ({ value, label: value }))}
+      value={shown}
+      onChange={showTab}
+    >
       <div className="page agent-tab" tabIndex={0}>
         {(shown === 'Settings' || shown === 'Versions') && <Standing agent={agent} />}
         {shown === 'Settings' && <SettingsTab agent={agent} actions={actions} />}

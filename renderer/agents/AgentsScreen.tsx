@@ -13,7 +13,7 @@ import type { Option } from '../components/Options'
 import { PaneHeader, RowLines } from '../components/panes'
 import { Select } from '../components/Select'
 import { AgentText } from '../components/text/AgentText'
-import { searchFor } from '../inbox/filters'
+import { searchFor } from '../components/search'
 import { useShortcuts } from '../shortcuts/shortcuts'
 import { useMinute } from '../state/clock'
 import { openDialog } from '../state/dialogs'
@@ -58,8 +58,12 @@ function AgentRow({ agent }: { agent: AgentSummary }) {
       <Avatar name={agent.name} pubkey={agent.pubkey} isInactive={agent.state === 'revoked'} />
       <RowLines
         title={<AgentText text={nameOf(agent)} isOneLine />}
-        titleEnd={agent.seenAt !== null && <><span className="agent-seen">seen</span> {ago(agent.seenAt, now)}</>}
-        detail={<>{badges} <AgentText text={summaryOf(agent)} isOneLine /></>}
+        titleEnd={agent.seenAt !== null && `seen ${ago(agent.seenAt, now)}`}
+        detail={
+          <>
+            {badges} <AgentText text={summaryOf(agent)} isOneLine />
+          </>
+        }
         detailEnd={<StatusDot tone={tone}>{label}</StatusDot>}
       />
     </>

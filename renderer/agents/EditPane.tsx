@@ -12,7 +12,7 @@ import { AgentText } from '../components/text/AgentText'
 import { TextEditor } from '../components/text/TextEditor'
 import { settingList } from '../components/setting/list'
 import { settingTitle } from '../components/setting/names'
-import { ACCESS_MEANINGS } from '../review/wording'
+import { ACCESS_MEANINGS } from '../components/setting/access'
 import { useShortcuts } from '../shortcuts/shortcuts'
 import { OpenFileButton } from './OpenFileButton'
 import { SignBar } from './SignBar'
@@ -38,10 +38,14 @@ function Form({ agent, setting, edit, keep, markSigned, onClose }: FormProps) {
   }
 
   const textKey = isField(setting) ? 'systemPrompt' : setting
-  const signing = useSigning({ agent: agent.key, values: edit.values, origin: { kind: 'edit' } }, edit.reason, (batch) => {
-    markSigned(batch)
-    onClose()
-  })
+  const signing = useSigning(
+    { agent: agent.key, values: edit.values, origin: { kind: 'edit' } },
+    edit.reason,
+    (batch) => {
+      markSigned(batch)
+      onClose()
+    },
+  )
   const overtaken = keysOf(edit.values).filter((key) => edit.base[key] !== currentOf(key))
   const accessOptions = [...new Set([...RESPOND_TO, currentOf('respondTo')])]
     .filter(Boolean)

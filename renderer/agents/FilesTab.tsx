@@ -12,6 +12,7 @@ import { EmptyState } from '../components/EmptyState'
 import { TextField } from '../components/fields'
 import { Icon } from '../components/Icon'
 import { ListBox } from '../components/ListBox'
+import { searchFor } from '../components/search'
 import { Segmented } from '../components/Segmented'
 import { splitPath } from '../components/setting/names'
 import { AgentText } from '../components/text/AgentText'
@@ -118,8 +119,8 @@ function Files({ agent, actions, files }: Props & { files: SettingKey[] }) {
   const [typed, setTyped] = useState('')
   const search = useRef<HTMLInputElement>(null)
   const isSearchable = files.length >= SEARCHABLE_FROM
-  const words = typed.toLowerCase().split(/\s+/)
-  const shown = files.filter((key) => words.every((word) => labelOf(key).toLowerCase().includes(word)))
+  const matches = searchFor(typed)
+  const shown = files.filter((key) => matches(() => labelOf(key)))
   const file = picked && shown.includes(picked) ? picked : shown[0]
   useShortcuts('Agent', [
     { key: 'F', label: 'Find a file', run: () => search.current?.focus(), disabled: !isSearchable },
@@ -133,7 +134,15 @@ function Files({ agent, actions, files }: Props & { files: SettingKey[] }) {
               {shown.length < files.length && `${grouped(shown.length)} of `}
               {counted(files.length, 'file')}
             </h3>
-            <TextField ref={search} type="search" label="Find a file" isLabelHidden placeholder="Find a file" value={typed} onChange={setTyped} />
+            <TextField
+              ref={search}
+              type="search"
+              label="Find a file"
+              isLabelHidden
+              placeholder="Find a file"
+              value={typed}
+              onChange={setTyped}
+            />
           </div>
         )}
         {file ? (
@@ -151,7 +160,10 @@ function Files({ agent, actions, files }: Props & { files: SettingKey[] }) {
 
 export function FilesTab({ agent, actions }: Props) {
   const { settings, skipped } = agent
-  const files = useMemo(() => (Object.keys(settings) as SettingKey[]).filter((key) => !isField(key)).sort(byPath), [settings])
+  const files = useMemo(
+    () => (Object.keys(settings) as SettingKey[]).filter((key) => !isField(key)).sort(byPath),
+    [settings],
+  )
   return (
     <>
       {skipped.length > 0 && <Skipped skipped={skipped} />}

@@ -24,24 +24,24 @@ function Effect({ isStopped, children }: { isStopped: boolean; children: ReactNo
 function Effects({ relays }: Pick<AgentDetail, 'relays'>) {
   const builtIn = useTopic('settings')?.builtIn?.url
   return (
-      <ul className="revoke-effects">
-        <Effect isStopped>Its drafts are set aside on all your computers, with no notification.</Effect>
-        <Effect isStopped>
-          Its <code>countersign run</code> and <code>watch</code> stop once they reach a relay.
+    <ul className="revoke-effects">
+      <Effect isStopped>Its drafts are set aside on all your computers, with no notification.</Effect>
+      <Effect isStopped>
+        Its <code>countersign run</code> and <code>watch</code> stop once they reach a relay.
+      </Effect>
+      {relays.map(({ url, refusesRevoked }) => (
+        <Effect key={url} isStopped={refusesRevoked}>
+          <strong>{url === builtIn ? 'The built-in relay' : url}</strong>{' '}
+          {refusesRevoked
+            ? 'disconnects the key, and refuses it from then on.'
+            : 'has not said that it refuses revoked keys. The key may still connect, write and read there; ask whoever runs it to block the key.'}
         </Effect>
-        {relays.map(({ url, refusesRevoked }) => (
-          <Effect key={url} isStopped={refusesRevoked}>
-            <strong>{url === builtIn ? 'The built-in relay' : url}</strong>{' '}
-            {refusesRevoked
-              ? 'disconnects the key, and refuses it from then on.'
-              : 'has not said that it refuses revoked keys. The key may still connect, write and read there; ask whoever runs it to block the key.'}
-          </Effect>
-        ))}
-        <Effect isStopped={false}>
-          Whoever has the key keeps what it has read, and can go on running the agent by other means.
-        </Effect>
-      </ul>
-)
+      ))}
+      <Effect isStopped={false}>
+        Whoever has the key keeps what it has read, and can go on running the agent by other means.
+      </Effect>
+    </ul>
+  )
 }
 
 export function RevokeDialog({ agent, replace, onClose }: Props) {
@@ -66,7 +66,8 @@ export function RevokeDialog({ agent, replace, onClose }: Props) {
     <ConfirmDialog title={title} isDangerous={!isRevoked} onClose={onClose} onConfirm={() => void revoke()}>
       <p>
         {replace && 'You get an invite for a new key with the same settings and files. '}
-        {replace ? 'The old' : 'Its'} key {isRevoked ? 'stays revoked' : 'is cut off for good'}, and its history stays. You can undo for a few seconds.
+        {replace ? 'The old' : 'Its'} key {isRevoked ? 'stays revoked' : 'is cut off for good'}, and its history stays.
+        You can undo for a few seconds.
       </p>
       {!isRevoked && <Effects relays={agent.relays} />}
       <Problems problems={problem ? [problem] : []} />

@@ -46,7 +46,9 @@ export function SignPane({ agent, title, change, untouched = [], onClose }: Prop
   const [reason, setReason] = useState('')
   const [leftOut, setLeftOut] = useState<SettingKey[]>([])
   const keys = keysOf(change.values)
-  const values = Object.fromEntries(keys.filter((key) => !leftOut.includes(key)).map((key) => [key, change.values[key]]))
+  const values = Object.fromEntries(
+    keys.filter((key) => !leftOut.includes(key)).map((key) => [key, change.values[key]]),
+  )
   const signing = useSigning({ ...change, values }, reason, onClose)
   useShortcuts('Change', [{ key: 'Escape', label: 'Cancel this change', run: onClose }])
   return (

@@ -3,7 +3,7 @@ import { codePointCount, counted } from '../../shared/protocol/base/text'
 import type { Field } from '../../shared/protocol/drafts/fields'
 import { AgentText } from '../components/text/AgentText'
 import { Figures } from '../components/Figures'
-import { ACCESS_MEANINGS } from '../review/wording'
+import { ACCESS_MEANINGS } from '../components/setting/access'
 import { STATES } from './wording'
 
 function stateOf({ state, readVersion, version }: AgentDetail): string {

@@ -35,7 +35,7 @@ function VersionRow({ agent, version, only }: { agent: string; version: AgentVer
     <>
       <strong className="version-number">{number}</strong>{' '}
       <span className="truncate agent-grow" title={spellOut(`${story}\n${claim}`.trim())}>
-        <span className="version-what">
+        <span className="version-what truncate">
           <AgentText text={what} isOneLine />
         </span>{' '}
         <span className="muted small">

@@ -17,7 +17,11 @@ export const NO_EDIT: UnsentEdit = { values: {}, base: {}, reason: '' }
 export const isEmpty = ({ values, reason }: UnsentEdit): boolean => keysOf(values).length === 0 && reason === ''
 
 /** A signed edit comes back if it was not sent after all, or left the agent as it was, as after an undo. */
-function stillUnsent({ signedOn, batch, ...edit }: Kept, { version, settings }: AgentDetail, decisions: DecisionView[]): UnsentEdit {
+function stillUnsent(
+  { signedOn, batch, ...edit }: Kept,
+  { version, settings }: AgentDetail,
+  decisions: DecisionView[],
+): UnsentEdit {
   const wasReturned = decisions.some((each) => each.batch === batch && ['outdated', 'refused'].includes(each.state))
   const isAsBefore = keysOf(edit.values).every((key) => (edit.base[key] ?? '') === (settings[key]?.value ?? ''))
   return signedOn === undefined || wasReturned || (signedOn === version && isAsBefore) ? edit : NO_EDIT

@@ -40,7 +40,11 @@ export function AgentCommands({ agent }: { agent: string }) {
 
   if (!bot && !problem)
     return (
-      <EmptyState icon={SquareSlash} title="No commands" actions={<Button onClick={() => open()}>Open the conversation</Button>}>
+      <EmptyState
+        icon={SquareSlash}
+        title="No commands"
+        actions={<Button onClick={() => open()}>Open the conversation</Button>}
+      >
         An agent that runs a bot lists its commands here, such as /deploy. You can still send this one a message.
       </EmptyState>
     )

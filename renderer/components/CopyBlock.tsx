@@ -9,7 +9,13 @@ export function CopyButton({ label, text }: Props) {
   const { isCopied, copy } = useCopy(text)
   const word = isCopied ? 'Copied' : 'Copy'
   return (
-    <Button size="small" icon={isCopied ? 'check' : Copy} aria-live="polite" aria-label={label && `${word} ${label}`} onClick={copy}>
+    <Button
+      size="small"
+      icon={isCopied ? 'check' : Copy}
+      aria-live="polite"
+      aria-label={label && `${word} ${label}`}
+      onClick={copy}
+    >
       {word}
     </Button>
   )

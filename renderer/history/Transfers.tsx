@@ -48,7 +48,9 @@ const importArchive = (): void =>
     () => bridge.importArchive({}),
     ['Archive imported.', 'The archive was not imported.'],
     ({ fileName, count, added }) =>
-      added === 0 ? `${fileName} is intact, and you already had everything in it.` : `${fileName} is intact. Of its ${counted(count, 'signed item')}, ${grouped(added)} ${added === 1 ? 'was' : 'were'} new here.`,
+      added === 0
+        ? `${fileName} is intact, and you already had everything in it.`
+        : `${fileName} is intact. Of its ${counted(count, 'signed item')}, ${grouped(added)} ${added === 1 ? 'was' : 'were'} new here.`,
   )
 
 const verifyArchive = (): void =>
@@ -101,8 +103,8 @@ export function TransferButtons({ filter, scope }: { filter: HistoryFilter; scop
           }}
         >
           <p>
-            The report is a CSV file of {scope}, with names, prompts, files and your reasons <strong>in the clear</strong>.
-            Anyone who gets the file can read them.
+            The report is a CSV file of {scope}, with names, prompts, files and your reasons{' '}
+            <strong>in the clear</strong>. Anyone who gets the file can read them.
           </p>
           <p className="muted">
             It is not signed. For a record that stays encrypted and can be checked, export an archive.

@@ -1,3 +1,4 @@
+import type { RelayState } from '../../shared/api/inbox'
 import { listed } from '../../shared/review/drafts/wording'
 import { Banner } from '../components/Banner'
 import { Button } from '../components/Button'
@@ -37,6 +38,12 @@ function OpenRelayNotice() {
   )
 }
 
+/** It names the relay only if the message does not. */
+function titleOf(relay: RelayState, now: number): string {
+  const since = sinceTime(relay.since, now)
+  return relay.problem?.message.includes(hostOf(relay)) ? `Since ${since}:` : `${hostOf(relay)}, since ${since}:`
+}
+
 export function RelayNotices() {
   const sync = useTopic('sync')
   const builtIn = useTopic('settings')?.builtIn
@@ -59,12 +66,7 @@ export function RelayNotices() {
   return (
     <div className="frame-notices">
       {relays.map((relay) => (
-        <Banner
-          key={relay.url}
-          tone="warning"
-          title={`${hostOf(relay)}, since ${sinceTime(relay.since, now)}.`}
-          actions={actions}
-        >
+        <Banner key={relay.url} tone="warning" title={titleOf(relay, now)} actions={actions}>
           <AgentText text={relay.problem?.message ?? 'The relay is not connected. Countersign keeps trying.'} />
         </Banner>
       ))}

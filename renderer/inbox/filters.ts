@@ -1,5 +1,5 @@
 import type { QueueRow } from '../../shared/api/inbox'
-import { npubOf } from '../../shared/protocol/events/keys'
+import { searchFor } from '../components/search'
 import { channelLabel } from '../review/wording'
 import { badgesOf, summaryOf } from './wording'
 
@@ -9,20 +9,6 @@ export type Filters = { search: string; sender: string; channel: string; action:
 export const NO_FILTERS: Filters = { search: '', sender: '', channel: '', action: '', risk: '' }
 
 export const isFiltering = (filters: Filters): boolean => Object.values(filters).some((value) => value.trim() !== '')
-
-const folded = (text: string): string => text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase()
-
-/** Every word must be in the text, whatever its case or accents, or else begin the key. */
-export function searchFor(query: string): (text: () => string, pubkey: string) => boolean {
-  const words = folded(query).replaceAll('nostr:', '').split(/\s+/).filter(Boolean)
-  const beginsKey = (word: string, pubkey: string): boolean =>
-    word.length >= 6 && pubkey !== '' && (word.startsWith('npub1') ? npubOf(pubkey) : pubkey).startsWith(word)
-  return (text, pubkey) => {
-    if (words.length === 0) return true
-    const haystack = folded(text())
-    return words.every((word) => haystack.includes(word) || beginsKey(word, pubkey))
-  }
-}
 
 const searchedText = (row: QueueRow): string =>
   [

@@ -9,7 +9,7 @@ import { TextEditor } from '../components/text/TextEditor'
 import { useShortcuts } from '../shortcuts/shortcuts'
 import type { UpdateWork } from './saved-work'
 import { settingTitle } from '../components/setting/names'
-import { ACCESS_MEANINGS } from './wording'
+import { ACCESS_MEANINGS } from '../components/setting/access'
 import { AS_SENT, hasEdits, valueToSign, withEdit, type Work } from './work'
 
 type Props = { changes: Change[]; work: Work; update: UpdateWork; onClose: () => void }

@@ -46,7 +46,8 @@ export function TextChange({ review, change, work, update, leading, jump }: Prop
   const isPending = review.state === 'pending'
   const selection = selectionOf(work, change)
 
-  const canEnterPrompt = isPending && key === 'systemPrompt' && !current && !isNew && target !== null
+  const canEnterPrompt =
+    isPending && review.sender.trust !== 'revoked' && key === 'systemPrompt' && !current && !isNew && target !== null
   const enterPrompt = (): void =>
     navigate({ screen: 'agents', agent: target?.key, draftId: id, intent: 'enter-prompt' })
   useShortcuts('Review', [

@@ -13,12 +13,6 @@ export function sourceNote({ from, at }: ValueSource): string | undefined {
   return `against your Buzz ${from === 'persona' ? 'persona' : 'agent record'} of ${fullDate(at)}`
 }
 
-export const ACCESS_MEANINGS: Record<string, string> = {
-  'owner-only': 'Only you',
-  anyone: 'Anyone who can reach it',
-  allowlist: 'You and the people on its allowlist',
-}
-
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i
 
 /** It may hold an agent's text. Null where there is only an id, which says nothing to an owner. */

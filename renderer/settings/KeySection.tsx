@@ -58,12 +58,20 @@ export function KeySection({ owner }: { owner: Owner }) {
   const npub = npubOf(owner.pubkey)
   const isStored = owner.storage !== 'memory'
   const storage = STORAGE[owner.storage]
-  const storageTasks = Object.entries(STORAGE_TASKS[owner.storage]).map(([name, label]) => ({ key: name === 'passphrase' ? 'p' : 'P', label, run: () => setTask(name as Task) }))
+  const storageTasks = Object.entries(STORAGE_TASKS[owner.storage]).map(([name, label]) => ({
+    key: name === 'passphrase' ? 'p' : 'P',
+    label,
+    run: () => setTask(name as Task),
+  }))
   useShortcuts('Settings', [
     { key: 'b', label: 'Back up key', run: () => setTask('backup'), disabled: !isStored },
     ...storageTasks,
     { key: 'u', label: 'Use another key', run: () => setTask('replace'), disabled: !isStored },
-    { key: 'c', label: 'Copy your public key', run: () => void bridge.copyText({ text: npub }).then(() => showToast('Copied')) },
+    {
+      key: 'c',
+      label: 'Copy your public key',
+      run: () => void bridge.copyText({ text: npub }).then(() => showToast('Copied')),
+    },
   ])
 
   function close(): void {
@@ -104,7 +112,10 @@ export function KeySection({ owner }: { owner: Owner }) {
       {task === 'keychain' && <KeychainDialog onClose={close} />}
       {task === 'passphrase' && (
         <Dialog title="Choose a passphrase" onClose={close}>
-          <p>The key is then kept only in your profile, encrypted. Each time Countersign starts, it asks for the passphrase, and gets no drafts until you give it.</p>
+          <p>
+            The key is then kept only in your profile, encrypted. Each time Countersign starts, it asks for the
+            passphrase, and gets no drafts until you give it.
+          </p>
           <NewPassphrase label="Set passphrase" onSubmit={(passphrase) => moveKey(passphrase, close)}>
             <Button onClick={close}>Cancel</Button>
           </NewPassphrase>
@@ -112,7 +123,12 @@ export function KeySection({ owner }: { owner: Owner }) {
       )}
       {task === 'replace' && (
         <Dialog title="Use another key" onClose={close}>
-          <KeyFlow current={owner.pubkey} start="choose" prefersPassphrase={owner.storage === 'passphrase'} onCancel={close} />
+          <KeyFlow
+            current={owner.pubkey}
+            start="choose"
+            prefersPassphrase={owner.storage === 'passphrase'}
+            onCancel={close}
+          />
         </Dialog>
       )}
     </Section>

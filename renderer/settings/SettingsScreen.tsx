@@ -38,7 +38,11 @@ function DesktopSection({ settings: { notifications, startAtLogin } }: { setting
     },
   ])
   return (
-    <Section ref={section} title="Desktop" about="Closing the window keeps Countersign listening. To end it, choose Quit.">
+    <Section
+      ref={section}
+      title="Desktop"
+      about="Closing the window keeps Countersign listening. To end it, choose Quit."
+    >
       <Checkbox
         label="Notify me of new drafts"
         description="A notification gives the count and the agents’ names, never a prompt."

@@ -19,7 +19,11 @@ export function DiagnosticsButton({ size }: { size?: 'small' }) {
       <span className="visually-hidden" aria-live="polite">
         {copied && 'Copied'}
       </span>
-      {copied && <pre ref={reveal} className="diagnostics">{copied}</pre>}
+      {copied && (
+        <pre ref={reveal} className="diagnostics">
+          {copied}
+        </pre>
+      )}
     </>
   )
 }

@@ -73,6 +73,30 @@ test('commands come from the newest valid manifest, and an older or invalid one 
   expect([previous[0].name, changedAt]).toEqual(['first', now - 20])
 })
 
+test('the list counts the commands of agents whose conversations were never opened, from no other relay', async () => {
+  const { agent, relay, app, dialled } = await scene()
+  const lookUp = await startTestRelay()
+  await relay.publish(agent, manifest(agent, ['first', 'second']))
+  await app.call('attest', { publicKey: npubOf(agent.pubkey), name: 'Ada' })
+  await app.call('setIndexers', { urls: [lookUp.url] })
+  await app.call('showConversation', { id: null, limit: 100 })
+  await eventually(() => expect(app.latest.chat.rows).toMatchObject([{ name: 'Ada', commandCount: 2 }]))
+  expect(dialled).not.toContain(lookUp.url)
+})
+
+test('a conversation stops calling a relay down once the inbox has it back', async () => {
+  const { agent, relay, app, openBot, refresh, sees, offered } = await scene()
+  const troubles = ({ notices }) => notices.filter(({ remedy }) => remedy === 'retry')
+  await openBot()
+  await relay.stop()
+  await refresh()
+  await sees((view) => expect(troubles(view)).not.toEqual([]))
+  relay.seed(manifest(agent, ['first']))
+  await relay.start()
+  await app.call('retryRelays', {})
+  await sees((view) => expect([troubles(view), offered()]).toEqual([[], ['first']]))
+})
+
 test('a manifest is cached for a minute, and then fetched and validated again', async () => {
   const { agent, relay, openBot, show, offered } = await scene()
   vi.useFakeTimers({ toFake: ['Date'] })

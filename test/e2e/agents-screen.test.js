@@ -244,3 +244,35 @@ test('an agent that is managed in Buzz shows its settings, who can talk to it an
   await readyToDecide(app, 'Night desk')
   expect(await app.review().innerText()).toMatch(/your Buzz persona.*Day desk/s)
 })
+
+test('a file is found among many, a restore says what it leaves, and a revoked key can be replaced', async () => {
+  const fleet = await newFleet()
+  const ada = fleet.managed('Ada', 'Tend the orchard.')
+  for (let i = 1; i <= 12; i++)
+    fleet.relay.seed(ada.ownChange({ path: `skills/${i}/SKILL.md`, content: `Skill ${i}.` }, minutesAgo(60 - i)))
+  fleet.relay.seed(
+    ada.ownChange({ agentName: 'Ada', systemPrompt: 'Tend the meadow.', model: 'large-2' }, minutesAgo(5)),
+  )
+  const app = await fleet.open(0)
+  const page = agentPage(app)
+  await openAgent(app, 'Ada')
+  await app.button('SKILL.md and 11 more files').click()
+  await app.field('Find a file').fill('Skills 12')
+  await page.getByText('1 of 12 files').waitFor()
+  await page.getByText('Skill 12.').waitFor()
+  await look(app, 'agent-find-file')
+
+  await showTab(app, 'Versions')
+  await versionRows(app).nth(1).click()
+  await app.button('Restore').click()
+  await page.getByText(/Model\. That version has no value for it/).waitFor()
+  await app.button('Cancel').click()
+
+  await app.button('Revoke').click()
+  await app.button('Confirm').click()
+  await app.button('Replace key').click()
+  await app.confirmation().getByText('stays revoked').waitFor()
+  await look(app, 'agent-replace-revoked')
+  await app.button('Confirm').click()
+  await app.button('Show invite').waitFor()
+})

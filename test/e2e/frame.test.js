@@ -1,6 +1,7 @@
 import { build } from 'esbuild'
 import { expect, test } from 'vitest'
-import { folded, search } from '../../renderer/frame/palette/search'
+import { folded } from '../../renderer/components/search'
+import { search } from '../../renderer/frame/palette/search'
 import { ROOT } from '../../scripts/project.js'
 import { sealNote } from '../../shared/protocol/control/notes'
 import { signEvent } from '../../shared/protocol/events/signatures'
@@ -78,6 +79,10 @@ test('the palette reaches screens, actions, agents and drafts, and a risky accep
   await palette.find('reviews patches')
   await palette.results('History').click()
   await app.link('History').and(page.locator('[aria-current]')).waitFor()
+  await palette.run('passphrase')
+  await page.getByRole('dialog', { name: 'Choose a passphrase' }).waitFor()
+  await app.button('Cancel').click()
+  await app.link('Inbox').click()
   await palette.run('add relay')
   await app.field('Relay URL').and(page.locator(':focus')).waitFor()
   await palette.run('add agent')

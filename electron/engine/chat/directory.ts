@@ -63,7 +63,13 @@ export class Directory {
   }
 
   /** An answer counts as fresh only for later questions on the same `topic`. */
-  async fetch(urls: string[], kinds: number[], pubkeys: string[], freshMs = FRESH_MS, topic = String(kinds)): Promise<void> {
+  async fetch(
+    urls: string[],
+    kinds: number[],
+    pubkeys: string[],
+    freshMs = FRESH_MS,
+    topic = String(kinds),
+  ): Promise<void> {
     const ask = async (connection: RelayConnection, stale: string[]): Promise<void> => {
       const events = await fetchByAuthors(connection, kinds, stale)
       for (const pubkey of stale) this.#answeredAbout.add(pubkey)

@@ -197,7 +197,10 @@ export class Views {
       const why = relays.some((url) => listless.has(url))
         ? 'Like Buzz’s, this relay cannot tell where a bot listens or what commands it has'
         : 'This agent has not said where it takes private messages, so it may not answer'
-      notices.push({ text: `${why}. Yours go to ${hosts(relays)}. Buzz’s own agents read only channels.`, remedy: 'channel' })
+      notices.push({
+        text: `${why}. Yours go to ${hosts(relays)}. Buzz’s own agents read only channels.`,
+        remedy: 'channel',
+      })
     }
     const strict = relays.filter((url) => undated.has(url))
     if (strict.length > 0) {

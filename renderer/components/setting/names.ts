@@ -17,4 +17,3 @@ export function shortLabel(key: SettingKey): string {
   const { name, folder } = splitPath(labelOf(key))
   return folder ? `${name} in ${folder}` : name
 }
-

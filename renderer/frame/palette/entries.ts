@@ -4,11 +4,12 @@ import { SCREEN_TITLES } from '../../../shared/api/session'
 import { labelOf } from '../../../shared/protocol/drafts/request'
 import { npubOf, shortNpub } from '../../../shared/protocol/events/keys'
 import type { HistoryRow } from '../../../shared/review/history/entry'
+import { folded } from '../../components/search'
 import { outcomeOf, ownWords, summaryOf } from '../../history/wording'
 import { STOP_RELAY } from '../../settings/actions'
 import { activeShortcuts, findShortcut, hintFor, isOverridden } from '../../shortcuts/shortcuts'
 import { navigate, type Screen } from '../../state/navigation'
-import { folded, type Searchable } from './search'
+import type { Searchable } from './search'
 
 export type Entry = Searchable & {
   id: string
@@ -86,7 +87,7 @@ export function draftEntry(row: QueueRow, screen: Screen): Entry {
 export const historyEntry = (row: HistoryRow): Entry => ({
   ...searchable(row.name),
   id: `history ${row.id}`,
-  detail: [summaryOf(row), outcomeOf(row), ownWords(row.reason, row.isEdited)].filter(Boolean).join(' · '),
+  detail: [outcomeOf(row), summaryOf(row), ownWords(row.reason, row.isEdited)].filter(Boolean).join(' · '),
   person: { name: row.name, pubkey: row.sender.pubkey },
   at: row.decidedAt ?? row.sentAt ?? undefined,
   run: () => navigate({ screen: 'history', draftId: row.id }),

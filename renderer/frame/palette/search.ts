@@ -1,3 +1,5 @@
+import { folded } from '../../components/search'
+
 /** What the palette matches against. Both texts are in the form that `folded` gives. */
 export type Searchable = {
   name: string
@@ -9,10 +11,6 @@ export type Searchable = {
 
 /** Fewer letters than this could as well be the start of an agent's name. */
 const LETTERS_TO_DECIDE = 3
-
-/** Case, accents and spacing make no difference to a search. */
-export const folded = (text: string): string =>
-  text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase().replace(/\s+/g, ' ').trim()
 
 /** Lower is closer. */
 const RANK = { whole: 0, start: 1, verb: 2, wordStarts: 3, anywhere: 4, deciding: 5 }

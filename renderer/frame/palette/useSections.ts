@@ -33,7 +33,9 @@ function useActionsElsewhere(): Entry[] {
     ['commands', ['New conversation', 'Where to look bots up']],
     ['settings', settings && session?.phase === 'ready' ? settingsActions(settings, session.owner) : []],
   ]
-  return actions.flatMap(([screen, labels]) => screen === current ? [] : labels.map((label) => entryElsewhere(screen, label)))
+  return actions.flatMap(([screen, labels]) =>
+    screen === current ? [] : labels.map((label) => entryElsewhere(screen, label)),
+  )
 }
 
 /** The section with the closest match comes first. History, which answers late, is last, so that nothing shifts. */
