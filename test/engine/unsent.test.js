@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { noSettings } from '../../shared/protocol/settings/fold'
 import { eventually } from '../support/engine'
 import { startFaultyRelay } from '../support/faulty-relay'
-import { accepted, change, FERN, fleet, learningOwners } from './managed'
+import { accepted, change, FERN, fleet, joined, learningOwners } from './managed'
 import { newWorld, runsOn } from './world'
 
 test('an own change of several files comes back whole if one of them has moved', async () => {
@@ -130,4 +130,19 @@ test('the settings of an agent that is revoked before it ever connects stop wait
     { kind: 'revocation', state: 'sent' },
     { state: 'dropped', detail: expect.stringMatching(/revoked/) },
   ])
+})
+
+test('a new key is not given only a part of the settings, when more of them turn up after the key was replaced', async () => {
+  const { owner, fern, relay, opened } = await fleet()
+  const replace = async () => (await opened.call('revoke', { agent: fern.pubkey, replace: true })).value.replacedBy
+  const first = await replace()
+  relay.deliver(fern.ownChange({ path: 'SOUL.md', content: 'Patient.' }))
+  await opened.skipAhead()
+  await eventually(() => opened.latest.decisions[0]).toMatchObject({ state: 'outdated' })
+  expect((await opened.call('invite', { agent: first })).ok).toBe(false)
+  expect(await opened.call('agent', { key: fern.pubkey })).toMatchObject({ state: 'revoked', replacedBy: null })
+
+  const successor = joined(owner, (await opened.call('invite', { agent: await replace() })).value.invite)
+  await opened.skipAhead()
+  await runsOn(relay, successor).toEqual({ ...FERN, 'file:SOUL.md': 'Patient.' })
 })

@@ -11,6 +11,7 @@ const UNSIGNED_ORDER = 2 ** 52
 export class Rosters {
   #signed?: Roster
   #expected?: Roster
+  readonly #skeletons = new Map<string, string>()
   /** The ids of the acceptances that `expected` counts in. */
   #unsent = new Set<string>()
 
@@ -60,6 +61,6 @@ export class Rosters {
       if (facts.revoked) revoked.add(pubkey)
     }
     const standing = records.standing().map((record) => ({ ...record, isOutranked: records.isOutranked(record) }))
-    return new Roster({ records: standing, settings, added, revoked })
+    return new Roster({ records: standing, settings, added, revoked, skeletons: this.#skeletons })
   }
 }

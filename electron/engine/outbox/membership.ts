@@ -7,7 +7,7 @@ import { keysOf, type SettingValues } from '../../../shared/protocol/drafts/requ
 import { parsePublicKey } from '../../../shared/protocol/events/keys'
 import { isPublicKey } from '../../../shared/protocol/events/signatures'
 import type { Signer } from '../../../shared/protocol/events/signer'
-import { knownKeys } from '../../../shared/protocol/settings/fold'
+import { knownKeys, noSettings, sourceIds } from '../../../shared/protocol/settings/fold'
 import { currentOf, unmanaged, type ManagedAgent } from '../../../shared/review/agents/roster'
 import { valueProblem } from '../../../shared/review/drafts/edits'
 import type { Model } from '../model/examination'
@@ -133,6 +133,7 @@ export class Membership {
         values: { ...valuesOf(agent), displayName: name },
         origin: { kind: 'new-key', replaces: pubkey },
         isNewAgent: true,
+        copiedFrom: [agent.settings, store.settings.of(pubkey) ?? noSettings()].flatMap(sourceIds),
       })
     const saved = problem ? fail(problem) : batch.save()
     return saved.ok ? ok({ batch: saved.value, replacedBy: replacedBy ?? null }) : saved

@@ -1,4 +1,5 @@
 import { keysOf, labelOf, valuesIn } from '../../../shared/protocol/drafts/request'
+import { sourceIds } from '../../../shared/protocol/settings/fold'
 import { unmanaged } from '../../../shared/review/agents/roster'
 import { findRisks, type FoundRisk } from '../../../shared/review/drafts/risks'
 import type { Situation } from '../../../shared/review/drafts/situation'
@@ -24,6 +25,13 @@ function situationNow({ store, rosters }: Model, answer: Answer, reviewed: Revie
   return answer.isStarted ? { ...situation, agent: roster.get(targetKey) ?? situation.agent } : situation
 }
 
+/** The old key's history may not all have arrived when its settings were copied. */
+function whyCopyIsOutdated({ store }: Model, oldKey: string, { copiedFrom }: Reviewed): string | undefined {
+  const settings = store.settings.of(oldKey)
+  if (!copiedFrom || !settings || sourceIds(settings).every((id) => copiedFrom.includes(id))) return undefined
+  return 'The old key has settings that were not copied, so the new invite is void. Replace the old key again.'
+}
+
 /** Why an acceptance no longer matches what the owner saw, if it does not. */
 function whyOutdated(model: Model, answer: Answer, reviewed: Reviewed): string | undefined {
   const { request, targetKey, seen, risks } = reviewed
@@ -38,8 +46,9 @@ function whyOutdated(model: Model, answer: Answer, reviewed: Reviewed): string |
   const moved = keysOf(accepted).filter((key) => now[key] !== seen[key] && now[key] !== accepted[key])
   if (moved.length > 0) return `The current ${listed(moved.map(labelOf))} changed after you accepted. ${again}`
 
-  // A key that takes another's place takes its name on purpose.
-  if (answer.payload.origin?.kind === 'new-key') return undefined
+  // A key that takes another's place takes its name on purpose, so that is no risk.
+  const { origin } = answer.payload
+  if (origin?.kind === 'new-key') return whyCopyIsOutdated(model, origin.replaces, reviewed)
   const isNew = ({ kind }: FoundRisk): boolean =>
     !risks.includes(kind) && (!answer.isStarted || kind === 'readable-prompt')
   const risk = findRisks(situation).find(isNew)

@@ -11,6 +11,7 @@ import { findRisks } from '../../../shared/review/drafts/risks'
 import { recordBlockers, type Model } from '../model/examination'
 import { agentWithKey } from '../model/naming'
 import { basisOf, isStillShown, ownSituation } from '../model/situation'
+import type { Reviewed } from '../store/decision'
 import { Batch, payloadProblem, reviewedIn } from './batch'
 
 export const newChangeId = (): string => randomBytes(32).toString('hex')
@@ -18,11 +19,14 @@ export const newChangeId = (): string => randomBytes(32).toString('hex')
 const nameOf = (agent: ManagedAgent, values: SettingValues): string =>
   agent.name ?? values.displayName ?? shortNpub(agent.pubkey)
 
-type Change = { agent: ManagedAgent; values: SettingValues; origin: Origin; reason?: string; isNewAgent?: boolean }
+type Change = { agent: ManagedAgent; values: SettingValues; origin: Origin; reason?: string } & Pick<
+  Reviewed,
+  'isNewAgent' | 'copiedFrom'
+>
 
 /** Adds the acceptances that give an agent these values. Gives the reason, if one of them cannot be sent. */
 export function addChange(batch: Batch, roster: Roster, change: Change): string | undefined {
-  const { agent, values, origin, reason = '', isNewAgent } = change
+  const { agent, values, origin, reason = '', isNewAgent, copiedFrom } = change
   const name = nameOf(agent, values)
   for (const [index, applied] of requestsFor(name, values).entries()) {
     const situation = ownSituation(roster, agent, applied)
@@ -38,7 +42,7 @@ export function addChange(batch: Batch, roster: Roster, change: Change): string 
     }
     const problem = payloadProblem(payload, reason)
     if (problem) return problem
-    const reviewed = { ...reviewedIn(situation, findRisks(situation)), isNewAgent }
+    const reviewed = { ...reviewedIn(situation, findRisks(situation)), isNewAgent, ...(index === 0 && { copiedFrom }) }
     const about = { kind: 'change', id: newChangeId(), agent: agent.pubkey, name } as const
     batch.addAnswer({ ...about, payload, reviewed, leftToDo: index === 0 ? leftToDo(situation) : [] })
   }

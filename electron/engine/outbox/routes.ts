@@ -1,6 +1,6 @@
 import { firstSignature } from '../../../shared/protocol/settings/acceptance'
 import { isInForce, type Answer } from '../store/decision'
-import type { StoredResolution } from '../store/drafts'
+import type { ResolutionRow } from '../store/drafts'
 import type { Store } from '../store/store'
 
 /** Those of `urls` that an agent has written on, or was invited to. */
@@ -17,9 +17,19 @@ export function relaysFor(store: Store, urls: string[], agent: string): string[]
   return used.length > 0 ? used : urls
 }
 
-/** Another computer may have signed a copy of it. */
-export const isSignatureOf = ({ signedIds }: Answer, resolution: StoredResolution): boolean =>
-  signedIds.includes(resolution.id) || signedIds.includes(firstSignature(resolution).id)
+/** The stored signatures of an answer, and the first resolution of the same draft that is someone else's. */
+export function signaturesOf(
+  { drafts }: Store,
+  answer: Answer,
+): { ours: ResolutionRow[]; rival?: ResolutionRow; isOverruled?: boolean } {
+  const rows = drafts.resolutionsOf(answer)
+  if (rows.every(({ id }) => answer.signedIds.includes(id))) return { ours: rows }
+  // Another computer may have signed a copy of ours, which only its text can tell.
+  const all = drafts.answersTo(answer)
+  const ours = all.filter((each) => [each.id, firstSignature(each).id].some((id) => answer.signedIds.includes(id)))
+  const rival = all.find((each) => !ours.includes(each))
+  return { ours, rival, isOverruled: rival === all[0] }
+}
 
 export function deliverersOf(store: Store, urls: string[], draftId: string): string[] {
   const seq = store.drafts.get(draftId)?.seq
@@ -39,8 +49,8 @@ export function owed(store: Store, urls: string[], answer: Answer): string[] {
   const open = (deliverers.length > 0 ? deliverers : state === 'waiting' ? relaysFor(store, urls, agent) : []).filter(
     isOpen,
   )
-  const signed = open.length > 0 ? store.drafts.answersTo(answer) : []
-  if (signed[0] && !isSignatureOf(answer, signed[0])) return []
-  const ours = signed.filter((each) => isSignatureOf(answer, each))
+  if (open.length === 0) return []
+  const { ours, isOverruled } = signaturesOf(store, answer)
+  if (isOverruled) return []
   return open.filter((url) => !ours.some(({ seq }) => store.relays.hasDelivered(url, seq)))
 }

@@ -1,7 +1,7 @@
 import { isInForce, type Answer } from '../store/decision'
-import { stateOf, type StoredResolution } from '../store/drafts'
+import { stateOf } from '../store/drafts'
 import type { Store } from '../store/store'
-import { isSignatureOf, owed } from './routes'
+import { owed, signaturesOf } from './routes'
 
 const CLOSED = {
   withdrawn: 'The draft was withdrawn before your decision was sent.',
@@ -9,22 +9,16 @@ const CLOSED = {
   'reused-id': 'Another draft with the same request id was answered first.',
 }
 
-/** Someone else's resolution of the same draft. */
-export const rivalOf = (store: Store, answer: Answer): StoredResolution | undefined =>
-  store.drafts.answersTo(answer).find((each) => !isSignatureOf(answer, each))
-
 export const refusalsOf = ({ refusedBy }: Answer): string[] =>
   Object.entries(refusedBy).map(([url, why]) => `${url}: ${why}`)
 
 /** What the stored events and the relays' refusals say has become of an answer, where that differs from its state. */
 function outcomeOf(store: Store, urls: string[], answer: Answer): Partial<Answer> | undefined {
   if (answer.state === 'sent') return undefined
-  const resolutions = store.drafts.answersTo(answer)
+  const { ours, rival } = signaturesOf(store, answer)
   // A relay that serves our own event has confirmed it, though its OK was lost.
-  if (resolutions.some((each) => isSignatureOf(answer, each)))
-    return { state: 'sent', detail: null, isDismissed: false }
+  if (ours.length > 0) return { state: 'sent', detail: null, isDismissed: false }
   if (answer.state !== 'waiting') return undefined
-  const [rival] = resolutions
   if (rival)
     return {
       state: 'dropped',

@@ -14,6 +14,8 @@ export type Reviewed = {
   /** The key of that agent was made for this decision, and its invite lasts only if the decision does. */
   isNewAgent?: boolean
   replacesSender?: boolean
+  /** For a key that takes another's place: the acceptances that gave the old one its settings. */
+  copiedFrom?: string[]
   personaName?: string
   /** The current value of each setting that is changed. One is missing where that was unknown. */
   seen: SettingValues

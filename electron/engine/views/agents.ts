@@ -108,7 +108,7 @@ export async function describeAgent(
       keys: keysOf(valuesIn(payload.request)),
     })),
     skipped: store.reports.of(agent.pubkey)?.skipped ?? [],
-    replacedBy: store.senders.all.get(agent.pubkey)?.revoked?.replacedBy ?? null,
+    replacedBy: roster.get(store.senders.all.get(agent.pubkey)?.revoked?.replacedBy ?? '')?.pubkey ?? null,
     relays: infos.map(({ url, info }) => ({ url, refusesRevoked: info?.refusesRevoked === true })),
   }
 }

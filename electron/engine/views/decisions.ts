@@ -1,7 +1,8 @@
 import type { DecisionView } from '../../../shared/api/inbox'
 import type { ListPatch } from '../../../shared/api/patches'
 import type { Outbox, Wait } from '../outbox/outbox'
-import { refusalsOf, rivalOf } from '../outbox/standing'
+import { signaturesOf } from '../outbox/routes'
+import { refusalsOf } from '../outbox/standing'
 import { waitingBehind } from '../outbox/turns'
 import { isInForce, isPastUndoing, undoMsLeft, type Answer, type Decision, type RecordOutcome } from '../store/decision'
 import type { Store } from '../store/store'
@@ -91,7 +92,7 @@ export class DecisionsView {
   #detailOf(decision: Decision, shown: DecisionView['state'], ahead?: Answer): string | null {
     if (!isInForce(decision)) return decision.detail
     const answer = decision.kind === 'revocation' ? undefined : decision
-    const rival = answer?.state === 'sent' && rivalOf(this.store, answer)
+    const rival = answer?.state === 'sent' && signaturesOf(this.store, answer).rival
     if (rival)
       return `Another computer ${rival.status} this draft at the same moment. The earlier answer stands; see History.`
     if (this.outbox.parts.relays.urls.length === 0 && decision.state === 'waiting')

@@ -60,6 +60,10 @@ export const knownKeys = (settings: Settings): SettingKey[] =>
 export const knownValues = (settings: Settings): Partial<Record<SettingKey, string | null>> =>
   Object.fromEntries(knownKeys(settings).map((key) => [key, settings.values[key]?.value]))
 
+/** The acceptances that the known values come from. */
+export const sourceIds = (settings: Settings): string[] =>
+  knownKeys(settings).flatMap((key) => settings.values[key]?.id ?? [])
+
 /** The last acceptance of all. */
 export function lastRank({ values, gaps }: Settings): Rank | undefined {
   const ranks = [...Object.values(values).filter((setting) => setting !== undefined), ...gaps]

@@ -1,4 +1,4 @@
-import { addTo } from '../../protocol/base/collections'
+import { addTo, remembered } from '../../protocol/base/collections'
 import { nameKey, type Field } from '../../protocol/drafts/fields'
 import { isField, type SettingKey } from '../../protocol/drafts/request'
 import { isHex64 } from '../../protocol/events/event'
@@ -28,6 +28,8 @@ export type RosterSources = {
   /** Agents that the owner added, with the name that they gave. */
   added?: ReadonlyMap<string, string | null>
   revoked?: ReadonlySet<string>
+  /** The shape of each agent's name. It is slow to work out, so one roster can hand it on to the next. */
+  skeletons?: Map<string, string>
 }
 
 /** The `at` of an acceptance that is still in the outbox. It is later than any record, so it gives the current value. */
@@ -87,8 +89,16 @@ export class Roster {
   readonly #byNameInRequests = new Map<string, ManagedAgent[]>()
   readonly #byPersona = new Map<BuzzRecord, ManagedAgent[]>()
   #bySkeleton?: Map<string, ManagedAgent[]>
+  readonly #skeletons: Map<string, string>
 
-  constructor({ records, settings = new Map(), added = new Map(), revoked = new Set() }: RosterSources) {
+  constructor({
+    records,
+    settings = new Map(),
+    added = new Map(),
+    revoked = new Set(),
+    skeletons = new Map(),
+  }: RosterSources) {
+    this.#skeletons = skeletons
     const personas = new Map<string, BuzzRecord>()
     const instances = new Map<string, BuzzRecord>()
     for (const record of records) (isPersona(record) ? personas : instances).set(record.slug, record)
@@ -149,9 +159,10 @@ export class Roster {
   lookingLike(name: string): ManagedAgent[] {
     if (!this.#bySkeleton) {
       this.#bySkeleton = new Map()
+      const shapeOf = (text: string): string => remembered(this.#skeletons, text, () => skeleton(text))
       for (const [key, agents] of this.#byName)
         for (const agent of agents)
-          for (const shape of new Set([key, agent.name ?? key].map(skeleton))) addTo(this.#bySkeleton, shape, agent)
+          for (const shape of new Set([key, agent.name ?? key].map(shapeOf))) addTo(this.#bySkeleton, shape, agent)
     }
     return this.#bySkeleton.get(skeleton(name)) ?? []
   }
