@@ -44,9 +44,10 @@ export async function readPages(
 
 /**
  * Reads what is dated after the cursor, and has the relay count the rest. If the count has changed, or the relay cannot
- * count, all is read again. So a wrong clock, here or at the owner's, costs time and never hides an event.
+ * count, all is read again. So a wrong clock, here or at the owner's, costs time and never hides an event. It gives
+ * how many events the relay holds, unless it stopped early.
  */
-export async function catchUp(source: PageSource, memory: Memory, stream: Stream): Promise<void> {
+export async function catchUp(source: PageSource, memory: Memory, stream: Stream): Promise<number | undefined> {
   const { name, filter, shrinks, isEnough } = stream
   const startedAt = nowSeconds()
   const until = startedAt - OVERLAP_SECONDS
@@ -65,10 +66,11 @@ export async function catchUp(source: PageSource, memory: Memory, stream: Stream
       const added = countIn(recent, cursor.until)
       if (added > 0 || count !== cursor.count)
         memory.moveCursor(name, { ...cursor, until: Math.max(until, cursor.until), count: count + added })
-      return
+      return count + (recent?.size ?? 0)
     }
     failedToCountAt = count === null ? startedAt : undefined
   }
   const served = await readPages(source, memory, filter, isEnough)
   if (served) memory.moveCursor(name, { until, count: countIn(served, -1), readWholeAt: startedAt, failedToCountAt })
+  return served?.size
 }

@@ -2,9 +2,9 @@ import { nowSeconds, pause } from '../../shared/protocol/base/time'
 import { sealReport } from '../../shared/protocol/control/report'
 import { PUBLISH_WINDOW_SECONDS } from '../../shared/protocol/events/event'
 import { sha256Hex } from '../../shared/protocol/events/signatures'
-import type { Signer } from '../../shared/protocol/events/signer'
 import type { Activity } from './activity'
-import type { Patience, RelayClient } from './relay-client'
+import type { Patience } from './relay-client'
+import type { Sync } from './sync'
 
 /** An unchanged report is repeated this often, so that the owner can see that the agent still runs. */
 const REPEAT_AFTER_SECONDS = 300
@@ -21,9 +21,8 @@ export class Reporter {
   #sentAtMs: number[] = []
 
   constructor(
-    readonly relay: RelayClient,
+    readonly sync: Sync,
     readonly activity: Activity,
-    readonly signer: Signer,
   ) {}
 
   /** In the background, and only if there is something to say. A failure is left to the next report. */
@@ -41,7 +40,11 @@ export class Reporter {
   }
 
   async report(patience: Patience): Promise<void> {
-    const { relay, activity, signer } = this
+    const { activity } = this
+    const {
+      relay,
+      memory: { signer },
+    } = this.sync
     const { owner, authTag } = activity.credentials
     if (!owner) return
     const { report, sentTo } = activity.facts
@@ -62,8 +65,10 @@ export class Reporter {
 
   #isDue(): boolean {
     const { report, sentTo } = this.activity.facts
-    const last = sentTo[this.relay.access.url]
+    const last = sentTo[this.sync.relay.access.url]
     if (last?.hash !== sha256Hex(JSON.stringify(report))) return true
-    return Math.abs(nowSeconds() - last.at) >= (last.hasArrived ? REPEAT_AFTER_SECONDS : RETRY_AFTER_SECONDS)
+    // The owner's console sends its settings again only to a relay where it finds a report.
+    const isOnRelay = last.hasArrived && !this.sync.hasRelayLostAnswers
+    return Math.abs(nowSeconds() - last.at) >= (isOnRelay ? REPEAT_AFTER_SECONDS : RETRY_AFTER_SECONDS)
   }
 }

@@ -5,6 +5,7 @@ import { APP_DATA_KIND } from '../../shared/protocol/control/app-data'
 import { revocationSlot } from '../../shared/protocol/control/notes'
 import { DRAFT_KIND, RESOLUTION_KIND } from '../../shared/protocol/drafts/envelope'
 import { DELETION_KIND, type Filter, type NostrEvent } from '../../shared/protocol/events/event'
+import { lastRank } from '../../shared/protocol/settings/fold'
 import { eventsIn } from '../state/indexed-journal'
 import { catchUp, FIRST_PAGE_SIZE, readPages, type Stream } from './catch-up'
 import { stateOf } from './describe'
@@ -21,6 +22,8 @@ const JUST_SENT = { withinSeconds: 60, askAgainAfterMs: 1200 }
 
 /** Fills the memory from the relay, fetching no more than each question needs. */
 export class Sync {
+  /** The relay last served none of the answers that the journal has. It may be a new one at the old address. */
+  hasRelayLostAnswers = false
   readonly #answers: Filter
   readonly #drafts: Filter
   readonly #revocation?: Filter
@@ -50,7 +53,8 @@ export class Sync {
   readAnswers(patience: Patience): Promise<void> {
     return this.#asking(patience, async (source) => {
       const stream = { name: `answers ${this.relay.access.url}`, filter: this.#answers }
-      await Promise.all([catchUp(source, this.memory, stream), this.#readRevocation(source)])
+      const [held] = await Promise.all([catchUp(source, this.memory, stream), this.#readRevocation(source)])
+      this.hasRelayLostAnswers = held === 0 && lastRank(this.memory.folded) !== undefined
       this.memory.noteAnswersRead()
       this.#askedFor.clear()
       // The journal must hold an acceptance's draft before the relay can lose it.
@@ -63,9 +67,9 @@ export class Sync {
     return this.relay.ask(patience, (source) => this.#readLacking(source))
   }
 
-  readDrafts(signal?: AbortSignal, isEnough?: Stream['isEnough']): Promise<void> {
+  async readDrafts(signal?: AbortSignal, isEnough?: Stream['isEnough']): Promise<void> {
     const stream = { name: `drafts ${this.relay.access.url}`, filter: this.#drafts, shrinks: true, isEnough }
-    return this.#asking({ signal }, (source) => catchUp(source, this.memory, stream))
+    await this.#asking({ signal }, (source) => catchUp(source, this.memory, stream))
   }
 
   /** From the newest back, until `isEnough`, whether or not they were read before. */

@@ -1,13 +1,23 @@
 // Says which locations may have changed. It keeps no idea of what each file holds, and so, unlike a library that
 // compares sizes and times, it cannot take an edit that follows one of our own writes for no change.
-import { readdirSync, watch, type FSWatcher } from 'node:fs'
+import { lstatSync, readdirSync, watch, type FSWatcher } from 'node:fs'
 import { basename, join } from 'node:path'
 import { messageOf } from '../../shared/protocol/base/result'
 import { statsOf, stepsFrom } from './disk'
 import { hasCode } from '../state/disk'
 import type { Coverage } from './scopes'
 
-const LOOK_FOR_ROOT_EVERY_MS = 1000
+const LOOK_AT_ROOTS_EVERY_MS = 2000
+
+/** It differs for a new folder under an old name, and is undefined for one that is gone or out of reach. */
+function identityOf(folder: string): string | undefined {
+  try {
+    const { dev, ino } = lstatSync(folder)
+    return `${dev} ${ino}`
+  } catch {
+    return undefined
+  }
+}
 
 type Listeners = {
   onFile: (location: string) => void
@@ -18,21 +28,23 @@ type Listeners = {
 
 export class FolderWatches {
   readonly #watches = new Map<string, FSWatcher>()
-  #rootTimer?: NodeJS.Timeout
+  readonly #rootIdentities: Map<string, string | undefined>
+  readonly #rootTimer = setInterval(() => this.#lookAtRoots(), LOOK_AT_ROOTS_EVERY_MS)
 
   constructor(
     readonly coverage: Coverage,
     readonly listeners: Listeners,
-  ) {}
+  ) {
+    this.#rootIdentities = new Map(coverage.roots.map((root) => [root, identityOf(root)]))
+  }
 
   /** Watches every folder that needs it, and lists the covered files. */
   *scan(): Generator<string> {
     for (const root of this.coverage.roots) yield* this.#scan(root)
-    this.#awaitMissingRoots()
   }
 
   close(): void {
-    clearTimeout(this.#rootTimer)
+    clearInterval(this.#rootTimer)
     for (const each of this.#watches.values()) each.close()
   }
 
@@ -82,7 +94,6 @@ export class FolderWatches {
       this.#watches.delete(each)
     }
     this.#announce(folder)
-    this.#awaitMissingRoots()
   }
 
   /** It may be a folder that came and went before it could be watched. */
@@ -91,14 +102,12 @@ export class FolderWatches {
     this.listeners.onFolderReplaced(folder)
   }
 
-  /** Nothing above a project is watched, so only a timer can notice that one is back. */
-  #awaitMissingRoots(): void {
-    clearTimeout(this.#rootTimer)
-    const missing = this.coverage.roots.filter((root) => !this.#watches.has(root))
-    const lookAgain = (): void => {
-      for (const root of missing) if (statsOf(root)) this.#watchAfresh(root)
-      this.#awaitMissingRoots()
+  /** Nothing above a project is watched, and its removal is not announced while it is a program's working folder. */
+  #lookAtRoots(): void {
+    for (const [root, before] of this.#rootIdentities) {
+      const now = identityOf(root)
+      this.#rootIdentities.set(root, now)
+      if (now !== before || (now && !this.#watches.has(root))) this.#watchAfresh(root)
     }
-    if (missing.length > 0) this.#rootTimer = setTimeout(lookAgain, LOOK_FOR_ROOT_EVERY_MS)
   }
 }

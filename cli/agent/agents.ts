@@ -3,7 +3,7 @@ import { AgentError, UNKNOWN_REQUEST } from '../../agent/core/errors'
 import { withAgent, type AgentFlags } from '../common/agent'
 import { readCount, readExpiry, readTimeoutMs } from '../common/input'
 import { printFailure, printJson } from '../common/output'
-import { draftRow, verdictCode } from '../common/rows'
+import { draftRow, noVerdictLine, verdictCode } from '../common/rows'
 import { readPrompt } from '../common/text-input'
 import { changeFrom, type ChangeFlags } from './change-flags'
 import { runConfig, type ConfigFlags } from './config'
@@ -67,7 +67,7 @@ const COMMANDS = {
     const draft = await waitAtMost(agent, requestId, readTimeoutMs(timeout, '--timeout'))
     if (!draft) return printFailure('timeout', 'No verdict came in time. Run the same command to go on waiting.', true)
     printJson(draftRow(draft))
-    if (!draft.resolution) printFailure('user_error', `No verdict will come: the draft is ${draft.status}.`)
+    if (!draft.resolution) printFailure('user_error', noVerdictLine(draft.status))
     return verdictCode(draft)
   },
 

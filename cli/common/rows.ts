@@ -53,10 +53,16 @@ function editLines({ request }: Draft, { applied = {} }: Resolution): string[] {
   })
 }
 
+export function noVerdictLine(status: Draft['status']): string {
+  if (status === 'missing')
+    return 'The relay no longer has the draft. The owner may still answer it, if their console has it. To be sure, send it again.'
+  return status === 'pending' ? 'No verdict yet.' : `No verdict will come: the draft is ${status}.`
+}
+
 /** For a person, or a model, to read. */
 export function verdictLines(draft: Draft): string[] {
   const { resolution, status } = draft
-  if (!resolution) return [status === 'pending' ? 'No verdict yet.' : `No verdict will come: the draft is ${status}.`]
+  if (!resolution) return [noVerdictLine(status)]
   const { reason, edited, comments = [] } = resolution
   return [
     `The owner ${resolution.status} it${edited ? ', with edits' : ''}.`,

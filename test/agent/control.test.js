@@ -10,7 +10,7 @@ import { newFolder } from '../cli/command'
 import { inFrontOf } from '../cli/front'
 import { startOrdinaryRelay } from '../relays/habits'
 import { newAgent, newOwner } from '../support/people'
-import { ADA, agentOn, eventually, inviteFor, model, reportIn, revocationOf, scene } from './scene'
+import { ADA, agentOn, eventually, hurryMinutes, inviteFor, model, reportIn, revocationOf, scene } from './scene'
 
 const REVOKED = { code: 'revoked', message: expect.stringContaining('revoked') }
 const reportsSentTo = (relay) => relay.requests('EVENT').filter(([, { kind }]) => kind === 30078)
@@ -46,24 +46,32 @@ test('reading the settings reports on first contact, after a change, and every f
   await readUntilReported(4)
 })
 
+test('a relay that has lost everything is reported to again, so that the console refills it', async () => {
+  const skipSeconds = hurryMinutes()
+  const { relay, agent, owner, restart } = await scene()
+  relay.own(agent)
+  await relay.publish(owner, agent.ownChange(model('large')))
+  await restart().configuration()
+  await eventually(() => expect(relay.stored(30078)).toHaveLength(1))
+  await relay.stop()
+  await relay.start({ dataFolder: newFolder() })
+  skipSeconds(15)
+  expect(await restart().configuration()).toEqual({ model: 'large' })
+  await eventually(async () => expect(await relay.query(owner, { kinds: [30078] })).toHaveLength(1))
+})
+
 test('a long watch reports again, and finds a change that the relay never announced', async () => {
+  const skipSeconds = hurryMinutes()
   const relay = await startOrdinaryRelay()
   const { sdk, agent } = agentOn(relay)
   const watcher = sdk.watchConfiguration()
   await watcher.next()
   await eventually(() => expect([reportsSentTo(relay).length, relay.clients.size]).toEqual([1, 1]))
   const next = watcher.next()
-  vi.useFakeTimers({ toFake: ['Date'], now: Date.now(), shouldAdvanceTime: true })
-  onTestFinished(() => void vi.useRealTimers())
-  // Any event wakes the watch, as its own timer does once a minute.
-  const later = () => (
-    vi.setSystemTime(Date.now() + 310_000),
-    relay.deliver(agent.answer(agent.create('Bo'), 'declined'))
-  )
-  later()
+  skipSeconds(310)
   await eventually(() => expect(reportsSentTo(relay)).toHaveLength(2))
   relay.seed(agent.ownChange(model('large')))
-  later()
+  skipSeconds(310)
   expect((await next).value).toEqual({ model: 'large' })
   await watcher.return()
 })

@@ -1,4 +1,4 @@
-import { vi } from 'vitest'
+import { onTestFinished, vi } from 'vitest'
 import { createAgent } from '../../agent/index'
 import { encodeInvite } from '../../shared/protocol/control/invite'
 import { sealNote } from '../../shared/protocol/control/notes'
@@ -26,6 +26,16 @@ export const ADA = { displayName: 'Ada', systemPrompt: 'Tend the orchard.' }
 export const model = (name) => ({ agentName: 'Ada', model: name })
 
 export const eventually = (check) => vi.waitFor(check, { timeout: 30_000 })
+
+/** Timers of about a minute fire at once, for the rest of the test. Gives the function that moves the clock on. */
+export function hurryMinutes() {
+  const start = setTimeout
+  const hurried = (act, ms, ...rest) => start(act, ms > 59_000 && ms <= 60_000 ? 20 : ms, ...rest)
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now(), shouldAdvanceTime: true })
+  vi.stubGlobal('setTimeout', hurried)
+  onTestFinished(() => void vi.unstubAllGlobals().useRealTimers())
+  return (seconds) => vi.setSystemTime(Date.now() + seconds * 1000)
+}
 
 export const inviteFor = ({ secretKey, authTag }, relay, name = 'Ada') =>
   encodeInvite({ relay, name, secretKey, authTag })

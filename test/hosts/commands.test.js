@@ -1,5 +1,6 @@
+import { rmSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { COMMAND, countersign, HOST_NODE, launch, withoutVariables } from '../cli/command'
+import { COMMAND, countersign, HOST_NODE, launch, newFolder, withoutVariables } from '../cli/command'
 import { newAgent } from '../support/people'
 import { inviteFor, preloading, scene, SIGNED, soon, watchedScene } from './scene'
 
@@ -92,4 +93,25 @@ test("after `join --replace`, the copies and the project's name stay, and an und
   await soon(() => resent().map((event) => successor.open(event).request)).toMatchObject([
     { ...signed, content: 'edit' },
   ])
+})
+
+test('a project that is removed and made again is watched again, though `watch` was started inside it', async () => {
+  const { folder, write, read, command, signFile, draftOf } = await scene()
+  await signFile('AGENTS.md', SIGNED)
+  await command(['watch', 'AGENTS.md']).printed(/Watching/)
+  rmSync(folder, { recursive: true })
+  for (const edit of ['cloned', 'edited']) {
+    write('AGENTS.md', edit)
+    await draftOf(edit)
+    expect(read('AGENTS.md')).toBe(SIGNED)
+  }
+})
+
+test('`propose --wait` does not say that no verdict will come when the relay has only lost the draft', async () => {
+  const { relay, command } = await scene()
+  const waiting = command(['propose', '--model', 'large', '--wait'])
+  await waiting.printed(/Sent for review/)
+  await relay.stop()
+  await relay.start({ dataFolder: newFolder() })
+  expect(await waiting.finished()).toMatchObject({ code: 1, stdout: expect.stringContaining('may still answer') })
 })

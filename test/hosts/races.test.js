@@ -1,7 +1,9 @@
 // Another program's write, a failure or a kill, placed at each exact step of putting a signed version back.
 import fs from 'node:fs'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { filesFolderOf } from '../../agent/state/disk'
 import { pause } from '../../shared/protocol/base/time'
+import { hurryMinutes } from '../agent/scene'
 import { preloading, scene, SIGNED, soon, watchedScene } from './scene'
 
 const hooks = vi.hoisted(() => ({ before: undefined }))
@@ -103,6 +105,23 @@ test('what is written through an old handle after the watch has stopped is found
   fs.closeSync(handle)
   await watch(['AGENTS.md'])
   await draftOf(`${SIGNED}Late.`)
+})
+
+test('a replaced file is deleted after a quiet minute, unless a program still has it open', async () => {
+  const skipSeconds = hurryMinutes()
+  const { at, read, signFile, env, agent } = await watchedScene()
+  const aside = `${filesFolderOf(env.COUNTERSIGN_STATE_DIR, agent.pubkey)}/aside`
+  const kept = () => fs.readdirSync(aside).filter((name) => name.endsWith('.old'))
+  const handle = fs.openSync(at('AGENTS.md'), 'a')
+  for (const text of ['second', 'third']) {
+    await signFile('AGENTS.md', text)
+    await soon(() => read('AGENTS.md')).toBe(text)
+  }
+  expect(kept()).toHaveLength(2)
+  await soon(() => (skipSeconds(1), kept())).toHaveLength(1)
+  expect(fs.readFileSync(`${aside}/${kept()[0]}`, 'utf8')).toBe(SIGNED)
+  fs.closeSync(handle)
+  await soon(() => (skipSeconds(1), kept())).toEqual([])
 })
 
 test('a late write that is too large for a draft is still saved', async () => {
