@@ -88,3 +88,16 @@ test('a new relay is sent the older of two acceptances first', async () => {
   const names = () => fresh.requests('EVENT').map(([, event]) => fern.open(event).applied.displayName)
   await eventually(names).toEqual(['Fern', 'Bracken'])
 })
+
+test('a relay that holds an acceptance without its draft is sent the copy that another relay has', async () => {
+  const { owner, fern, relay } = await newWorld()
+  const lost = fern.draft({ agentName: 'Fern', model: 'large' }, { at: ago(3600) })
+  const original = fern.answer(lost, 'accepted')
+  const first = { id: original.id, at: original.created_at }
+  const other = await startFaultyRelay()
+  relay.seed(original)
+  // A slow clock has dated the copy before the original.
+  other.seed(fern.answer(lost, 'accepted', { at: first.at - 5, first, applied: { agentName: 'Fern', model: 'large' } }))
+  await openConsole(owner, relay, other)
+  await runsOn(relay, fern).toEqual({ model: 'large' })
+})

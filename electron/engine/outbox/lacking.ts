@@ -58,7 +58,7 @@ function copyOfStanding(
   const completed = applied && copyOf(standing, { applied })
   if (completed && serialiseResolution(completed).ok) return { payload: completed }
   // Even with no request beside it, an acceptance tells the agent that older values no longer hold.
-  if (held.length > 0) return undefined
+  if (held.length > 0 && !isEnough(standing)) return undefined
   const event = drafts.event(standing.seq)
   return isFresh(event) ? { payload: standing.payload, event } : { payload: copyOf(standing) }
 }
