@@ -132,7 +132,10 @@ export function CommandsScreen() {
               title={rows.length > 0 ? 'Choose a conversation' : 'No conversations yet'}
               actions={<Button onClick={() => setDialog('bot')}>Add a bot or channel</Button>}
             >
-              Open one of your agents and type / to see what it can do. Any other bot can be added by its public key.
+              {rows.length > 0
+                ? 'Open one of your agents and type / to see what it can do.'
+                : 'Your agents appear here once you add them.'}{' '}
+              Any other bot can be added by its public key.
             </EmptyState>
           )}
         </div>

@@ -106,7 +106,9 @@ function PortForm({ current, onDone }: { current: number; onDone: () => void }) 
         onChange={setTyped}
         error={action.error}
       />
-      <FormButtons label="Move relay" busyText="Starting…" action={action} />
+      <FormButtons label="Move relay" busyText="Starting…" action={action}>
+        <Button onClick={onDone}>Cancel</Button>
+      </FormButtons>
     </Form>
   )
 }

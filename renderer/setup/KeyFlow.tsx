@@ -30,6 +30,10 @@ type Props = {
   onCancel?: () => void
 }
 
+const FIRST_KEY =
+  'A key signs your decisions, so there is no account. If your agents already know you, from Buzz or another computer, import that key.'
+const ANOTHER_KEY = 'Your agents know only your present key. You see both keys, and confirm, before anything changes.'
+
 /** Takes a key from creating or importing to safe keeping. Once it is kept the session moves on, which ends the flow. */
 export function KeyFlow({ current, start, prefersPassphrase = false, onNewKey, onCancel }: Props) {
   const [step, setStep] = useState<Step>({ name: start })
@@ -99,9 +103,7 @@ export function KeyFlow({ current, start, prefersPassphrase = false, onNewKey, o
             {onCancel && leaveButton}
           </div>
           <p className="muted" aria-live="polite">
-            {action.isBusy
-              ? 'Making your key…'
-              : 'A key signs your decisions, so there is no account. If your agents already know you, from Buzz or another computer, import that key.'}
+            {action.isBusy ? 'Making your key…' : current ? ANOTHER_KEY : FIRST_KEY}
           </p>
           <div className="setup-foot">{passphraseChoice}</div>
           <ActionError action={action} />
