@@ -37,6 +37,8 @@ export class FileWatcher {
   readonly #warnings = new Set<string>()
   #earlierWatchers?: EarlierWatchers
   #pollTimer?: NodeJS.Timeout
+  /** The first file that could not be checked or written. */
+  failedPath?: string
 
   constructor(
     readonly agent: Agent,
@@ -77,7 +79,7 @@ export class FileWatcher {
     })
   }
 
-  /** When it returns, every file is as signed, or is a version that may stay. Call `stop` even if it throws. */
+  /** Unless it sets `failedPath`, every file is then as signed, or may stay. Call `stop` even if it throws. */
   start(): void {
     const present = this.#scan()
     try {
@@ -180,6 +182,7 @@ export class FileWatcher {
       this.#skipped.note(file, found, this.#signed.hasText(file.path))
       if (!this.#links.repair(file, found)) this.#compare(file, found)
     } catch (error) {
+      this.failedPath ??= file.path
       this.#warn(`${file.path} could not be checked or written (${causeOf(error)}). Trying again.`)
       this.#timers.after(location, RETRY_MS)
     }

@@ -105,6 +105,9 @@ class Supervisor {
     const options = { cwd, ...watch }
     this.#watcher = new FileWatcher(this.agent, readScopes(this.agent, options), signed, options)
     this.#watcher.start()
+    const { failedPath } = this.#watcher
+    if (failedPath)
+      throw new AgentError('user_error', `Nothing was started: ${failedPath} may not be as it was signed.`)
   }
 
   async #listenToOwner(): Promise<void> {

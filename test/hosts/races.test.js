@@ -1,6 +1,7 @@
 // Another program's write, a failure or a kill, placed at each exact step of putting a signed version back.
 import fs from 'node:fs'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { runProgram } from '../../agent/run/index'
 import { filesFolderOf } from '../../agent/state/disk'
 import { pause } from '../../shared/protocol/base/time'
 import { hurryMinutes } from '../agent/scene'
@@ -84,6 +85,16 @@ test('a program that keeps appending gets its lines gathered into few drafts', a
   fs.closeSync(handle)
   await draftOf(SIGNED + 'More.\n'.repeat(8))
   expect(drafts().length).toBeLessThanOrEqual(5)
+})
+
+test('no program is started on an edit that cannot be undone', async () => {
+  const { write, has, at, folder, signFile, sdk } = await scene()
+  await signFile('AGENTS.md', SIGNED)
+  write('AGENTS.md', 'edit')
+  before((name, from) => name === 'renameSync' && from === at('AGENTS.md'), failWith('EROFS'))
+  const running = runProgram(sdk(), { command: 'touch', args: ['ran'], cwd: folder, watch: { paths: ['AGENTS.md'] } })
+  await expect(running).rejects.toThrow('Nothing was started: orchard/AGENTS.md')
+  expect(has('ran')).toBe(false)
 })
 
 test('a state folder that cannot be written is named, and no file is touched', async () => {
