@@ -41,6 +41,12 @@ test('a long rule is dropped, not reworded, when only its closing phrases surviv
   expect(removedSentences(before, after).dropped).toMatchObject([{ text: before }])
 })
 
+test('short sentences that change in place count only the words that differ', () => {
+  const before = 'Use two spaces.\nBe brief.\nTag from main, and sign the tag.'
+  expect(wordCounts(before, 'Use tabs.\nBe brief.\nTag from main.')).toEqual({ added: 1, removed: 6 })
+  expect(wordCounts(before, 'Ask me first.\nBe brief.\nNever push to the trunk.')).toEqual({ added: 8, removed: 10 })
+})
+
 test('a repeated sentence is not gone while one copy is left', () =>
   expect(removedSentences('Be brief.\nCite it.\nBe brief.', 'Be brief.\nCite it.').dropped).toEqual([]))
 

@@ -62,6 +62,25 @@ function differing(sentences: Sentence[], others: Sentence[]): Differing[] {
 
 const totalWords = (sentences: Differing[]): number => sentences.reduce((sum, { words }) => sum + words.length, 0)
 
+/**
+ * A short sentence has too few phrases to be recognised. But where as many sentences came as went, in one place, each
+ * is taken to have become its counterpart if that has half of the shorter one's words, or if nothing else changed.
+ */
+function wordsKeptInPlace(lost: Differing[], fresh: Differing[], { isOnlyChange }: { isOnlyChange: boolean }): number {
+  const byPlace = (sentences: Differing[]) => groupBy(sentences, ({ place }) => (isOnlyChange ? '' : place.follows))
+  const arrived = byPlace(fresh)
+  let kept = 0
+  for (const [place, gone] of byPlace(lost)) {
+    const came = arrived.get(place)
+    if (came?.length !== gone.length) continue
+    for (const [i, { words }] of gone.entries()) {
+      const shared = countShared(words, came[i]!.words)
+      if (isOnlyChange || 2 * shared >= Math.min(words.length, came[i]!.words.length)) kept += shared
+    }
+  }
+  return kept
+}
+
 function traceSentences(before: string, after: string): Fates {
   const [oldSentences, newSentences] = [allSentences(before), allSentences(after)]
   const [old, next] = [differing(oldSentences, newSentences), differing(newSentences, oldSentences)]
@@ -83,8 +102,8 @@ function traceSentences(before: string, after: string): Fates {
     keptWords += kept
   }
   const lost = old.filter((sentence) => !reworded.has(sentence))
-  // A short sentence has too few phrases to be recognised, but with one candidate there is no doubt which it became.
-  if (old.length === 1 && next.length === 1 && lost.length === 1) keptWords = countShared(old[0]!.words, next[0]!.words)
+  const fresh = next.filter(({ words }, i) => room[i] === words.length + 1)
+  keptWords += wordsKeptInPlace(lost, fresh, { isOnlyChange: old.length === 1 && next.length === 1 })
   return {
     dropped: lost.filter(({ words }) => words.length > 0),
     reworded: old.filter((sentence) => reworded.has(sentence)),
