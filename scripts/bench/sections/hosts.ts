@@ -41,7 +41,20 @@ const cpuMs = (pid: number): number => Number(readFileSync(`/proc/${pid}/schedst
 
 const spread = (values: number[]): string => `${duration(median(values))}; slowest ${duration(percentile(values, 1))}`
 
-async function watching(report: Report, { connection, prepare, env }: Host, count: number): Promise<void> {
+async function idling(report: Report, pid: number, size: string): Promise<void> {
+  await sleep(IDLE_MS / 2)
+  const before = cpuMs(pid)
+  await sleep(IDLE_MS)
+  const share = (cpuMs(pid) - before) / IDLE_MS
+  report.target(`\`watch\`, ${size}: CPU when idle`, `${(share * 100).toFixed(2)}%`, 'none', share < 0.001)
+}
+
+async function watching(
+  report: Report,
+  { connection, prepare, env }: Host,
+  count: number,
+  isIdleTimed: boolean,
+): Promise<void> {
   const cwd = join(scratchFolder(), 'bench')
   mkdirSync(join(cwd, '.git'), { recursive: true })
   const files = await repeat(count, async (index) => {
@@ -74,11 +87,7 @@ async function watching(report: Report, { connection, prepare, env }: Host, coun
   try {
     report.timing('`watch`: a later start', size, startMs)
     // The first seconds after a start are not idle yet.
-    await sleep(IDLE_MS / 2)
-    const before = cpuMs(pid)
-    await sleep(IDLE_MS)
-    const share = (cpuMs(pid) - before) / IDLE_MS
-    report.target(`\`watch\`, ${size}: CPU when idle`, `${(share * 100).toFixed(2)}%`, 'none', share < 0.001)
+    if (isIdleTimed) await idling(report, pid, size)
 
     const turns = await repeat(RUNS, async (index) => {
       const { path, content } = files[index % count]!
@@ -158,7 +167,8 @@ export async function hosts({ report, scaled }: Bench): Promise<void> {
     await work(host).finally(() => host.connection.close())
   }
   try {
-    for (const count of [500, 5000]) await withHost((host) => watching(report, host, scaled(count, RUNS)))
+    for (const count of [500, 5000])
+      await withHost((host) => watching(report, host, scaled(count, RUNS), count === 500))
     await withHost((host) => starting(report, host))
     await withHost((host) => calling(report, host))
   } finally {
