@@ -1,4 +1,4 @@
-import { unrepeatable } from '../../shared/node/chat/unrepeatable'
+import { unrepeatable } from '../../shared/node/relay/unrepeatable'
 import { Bridge, NoBridgeError } from '../../shared/node/relay/bridge'
 import type { RelayConnection } from '../../shared/node/relay/connection'
 import { httpRequest } from '../../shared/node/relay/http'

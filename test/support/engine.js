@@ -10,6 +10,7 @@ import { patchDecisions, patchQueue } from '../../shared/api/patches'
 import { signerOf } from '../../shared/protocol/events/signer'
 import { network } from '../../shared/node/relay/network'
 
+/** POLL_MS shortens the wait, for seeing a failure sooner. */
 export const eventually = (probe) =>
   expect.poll(probe, { timeout: Number(process.env.POLL_MS ?? 40_000), interval: 20 })
 

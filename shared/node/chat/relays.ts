@@ -8,7 +8,7 @@ import { verifyEvent } from '../../protocol/events/signatures'
 import type { Signer } from '../../protocol/events/signer'
 import { wrap } from '../../protocol/chat/gift-wrap'
 import type { Message } from '../../protocol/chat/messages'
-import { unrepeatable } from './unrepeatable'
+import { unrepeatable } from '../relay/unrepeatable'
 
 /** Runs `use` on a connection to the relay. */
 export type Reach = <T>(url: string, use: (connection: RelayConnection) => Promise<T>) => Promise<T>
