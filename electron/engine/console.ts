@@ -48,7 +48,11 @@ export function openConsole(setup: ConsoleSetup): OwnerConsole {
   const { store, signer, transport, threads, archiveThreads, publish, signal, onFailure } = setup
   const model = { store, queue: new Queue(store), rosters: new Rosters(store) }
   const ingest = new Ingest({ store, signer, transport, threads, signal, onFailure })
-  const folding = new Folding(store, signal, { isIngestBusy: () => !ingest.intake.isIdle, onFailure })
+  const folding = new Folding(store, signal, {
+    isIngestBusy: () => !ingest.isSettled,
+    listenToIngest: (listener) => ingest.listen(listener),
+    onFailure,
+  })
   const caughtUp = (): Promise<void> => ingest.settled().then(() => folding.finished())
   const outbox = new Outbox({ model, relays: ingest, signer, caughtUp, signal, onFailure })
   const membership = new Membership(model, signer, () => ingest.urls)

@@ -3,16 +3,17 @@ import type { Store } from '../store/store'
 
 /** A few milliseconds of work, which is all that a call from the window then waits for. */
 const FOLDS_PER_TURN = 40
-/** While a download is being checked, the cores are better spent on that. */
-const BUSY_GAP_MS = 250
+/** During a download the cores are better spent on its checks. The first turn has given the latest values by then. */
+const BUSY_GAP_MS = 5000
 
-type Hooks = { isIngestBusy(): boolean; onFailure(error: unknown): void }
+type Hooks = { isIngestBusy(): boolean; listenToIngest(listener: () => void): void; onFailure(error: unknown): void }
 
 /** Folds new acceptances into their agents' settings, in turns with everything else on the thread. */
 export class Folding {
   #timer?: ReturnType<typeof setTimeout>
   #waiters: (() => void)[] = []
   #isStarted = false
+  #isResting = false
 
   constructor(
     readonly store: Store,
@@ -20,6 +21,7 @@ export class Folding {
     readonly hooks: Hooks,
   ) {
     store.changes.listen(({ drafts }) => drafts.size > 0 && this.#turnAfter(0))
+    hooks.listenToIngest(() => this.#isResting && !hooks.isIngestBusy() && this.#hurry())
     signal.addEventListener('abort', () => {
       clearTimeout(this.#timer)
       for (const resume of this.#waiters.splice(0)) resume()
@@ -34,9 +36,18 @@ export class Folding {
 
   /** Resolves once every stored acceptance is folded in. */
   async finished(): Promise<void> {
-    if (!this.signal.aborted && this.store.settings.isBehind)
+    if (!this.signal.aborted && this.store.settings.isBehind) {
+      if (this.#isResting) this.#hurry()
       await new Promise<void>((resolve) => this.#waiters.push(resolve))
+    }
     this.signal.throwIfAborted()
+  }
+
+  #hurry(): void {
+    clearTimeout(this.#timer)
+    this.#timer = undefined
+    this.#isResting = false
+    this.#turnAfter(0)
   }
 
   #turnAfter(ms: number): void {
@@ -46,7 +57,8 @@ export class Folding {
 
   #turn(): void {
     const { store } = this
-    let gap = this.#waiters.length === 0 && this.hooks.isIngestBusy() ? BUSY_GAP_MS : 0
+    const givesWay = this.#waiters.length === 0 && this.hooks.isIngestBusy()
+    let gap = givesWay ? BUSY_GAP_MS : 0
     try {
       if (store.settings.isBehind) store.writeReplaceable(() => store.settings.catchUp(FOLDS_PER_TURN))
     } catch (error) {
@@ -54,6 +66,7 @@ export class Folding {
       gap = RETRY_WRITE_MS
     }
     this.#timer = undefined
+    this.#isResting = givesWay && store.settings.isBehind
     if (store.settings.isBehind) this.#turnAfter(gap)
     else for (const resume of this.#waiters.splice(0)) resume()
   }

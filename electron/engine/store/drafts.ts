@@ -133,12 +133,13 @@ export class Drafts {
     const requestKey = opened?.requestKey ?? null
     const seq = this.#addEvent(event)
     const draft = { id: event.id, agent: event.pubkey, request_key: requestKey }
-    const resolutions = this.db.all<Pick<ResolutionRow, 'status'>>(
-      'SELECT status FROM resolutions WHERE draft_id = ? AND agent = ?',
+    const answer = this.db.get<{ is_folded: number }>(
+      `SELECT EXISTS (SELECT 1 FROM acceptances WHERE draft_id = ?1 AND agent = ?2) AS is_folded
+       FROM resolutions WHERE draft_id = ?1 AND agent = ?2`,
       draft.id,
       draft.agent,
     )
-    const state = resolutions.length > 0 ? 'resolved' : this.#unansweredState(draft)
+    const state = answer ? 'resolved' : this.#unansweredState(draft)
     const row = [
       seq,
       draft.id,
@@ -150,8 +151,8 @@ export class Drafts {
       this.#arrivalOf(event),
     ]
     this.db.run('INSERT INTO drafts VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?)', ...row)
-    if (resolutions.some(({ status }) => status === 'accepted'))
-      this.#markUnfolded(draft.id, draft.agent, event.created_at)
+    // Its acceptance was folded in as a gap, which the draft now fills.
+    if (answer?.is_folded) this.#markUnfolded(draft.id, draft.agent, event.created_at)
     this.changes.draft(draft.id)
     this.changes.appeared(draft.agent)
     if (state === 'pending') this.changes.pending()
