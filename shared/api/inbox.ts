@@ -3,7 +3,7 @@ import type { RelayFault } from '../node/relay/relay-error'
 import type { Result } from '../protocol/base/result'
 import type { Verdict } from '../protocol/drafts/fields'
 import type { DraftState } from '../protocol/drafts/lifecycle'
-import type { Comment } from '../protocol/drafts/payloads'
+import type { Comment, Origin } from '../protocol/drafts/payloads'
 import type { Action, SettingKey, SettingValues } from '../protocol/drafts/request'
 import type { CurrentValue } from '../review/agents/current-value'
 import type { Person, Sender } from '../review/agents/people'
@@ -16,7 +16,7 @@ export type { AgentDetail, AgentSummary, Attested } from './agents'
 
 export type Channel = { id: string; name: string | null }
 
-/** One setting of a row. A short one has its new `value`; a prompt or file has `words`. */
+/** One setting of a row. A short one has its new `value`; a prompt or file has `words`, unless the current prompt is unknown. */
 export type ChangeSummary = {
   key: SettingKey
   value: string | null
@@ -181,6 +181,11 @@ export type DecisionView = {
   name: string
   /** `accepted` for a change and a revocation. */
   verdict: Verdict
+  /** How a change came about. Null for a verdict and a revocation. */
+  origin: Origin['kind'] | null
+  hasComments: boolean
+  /** The file that it changes, if it changes one. */
+  path: string | null
   /** It follows from another decision of its batch, as an older revision is superseded. */
   isStacked: boolean
   undoUntilMs: number

@@ -77,6 +77,7 @@ test('adds an agent on the built-in relay with one paste, changes it, restores i
   await agentPage(app).locator('ins', { hasText: 'quartz' }).waitFor()
   await look(app, 'agent-restore')
   await app.button('Sign').click()
+  await app.page.getByText('Restored Coder').waitFor()
   await runs(env, { system_prompt: 'Guard the quartz ledger.' })
   await versionRows(app).filter({ hasText: 'you restored version 1' }).waitFor()
 
@@ -176,6 +177,7 @@ test('the prompt that an agent already runs is entered from a review, which then
   fleet.relay.seed(ada.draft({ agentName: 'Ada', systemPrompt: 'Tend the vineyard.' }, minutesAgo(3)))
   const app = await fleet.open(1)
   await app.openDraft('Ada')
+  expect(await app.row('Ada').innerText()).not.toContain('−0')
   await app
     .review()
     .getByRole('button', { name: /^Enter/ })

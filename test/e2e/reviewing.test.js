@@ -230,7 +230,7 @@ test('the empty inbox leads from Add agent to a first draft, and its decision en
   await app.button('Accept').click()
   await app.page
     .getByRole('region', { name: 'Recent decisions' })
-    .getByText(/Accepted Coder.*Read by the agent/)
+    .getByText(/Accepted Coder: AGENTS\.md.*Read by the agent/)
     .waitFor()
   await app.page.getByText('Nothing to review').waitFor()
   expect(await app.button('Undo').count()).toBe(0)

@@ -70,6 +70,7 @@ test('comments reach the agent, its revision shows them, and a repeat says that 
   await app.page.keyboard.type('Nearly.\nSee my comment.')
   await comment(app, 'Skip', 2, 'Only the slow ones')
   await app.button('Request changes').click()
+  await app.page.getByText('Requested changes from Ada').waitFor()
   expect(await fleet.answer(ada, draft)).toMatchObject({
     status: 'declined',
     reason: 'Nearly.\nSee my comment.',

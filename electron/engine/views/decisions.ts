@@ -11,6 +11,17 @@ import { ListTopic } from './list-topic'
 const subjectOf = (decision: Decision): string =>
   (decision.kind !== 'revocation' && decision.payload.agentPubkey) || decision.agent
 
+function particularsOf(decision: Decision): Pick<DecisionView, 'origin' | 'hasComments' | 'path'> {
+  if (decision.kind === 'revocation') return { origin: null, hasComments: false, path: null }
+  const { origin, comments } = decision.payload
+  const request = decision.reviewed?.request
+  return {
+    origin: origin?.kind ?? null,
+    hasComments: Boolean(comments?.length),
+    path: request?.action === 'file' ? request.path : null,
+  }
+}
+
 const describeRecord = ({ what, isWritten }: RecordOutcome): string =>
   isWritten
     ? `Wrote ${what}.`
@@ -73,6 +84,7 @@ export class DecisionsView {
       draftId: kind === 'verdict' ? id : null,
       agent: subjectOf(decision),
       verdict: kind === 'revocation' ? 'accepted' : decision.payload.status,
+      ...particularsOf(decision),
       isStacked: follows !== undefined,
       detail: state === 'undoable' ? null : this.#detailOf(decision, state, ahead),
       effects: kind === 'revocation' ? [] : effectsOf(decision),

@@ -42,7 +42,10 @@ function summarise({ request, agent }: Situation): ChangeSummary[] {
   return keysOf(values).map((key) => {
     const value = values[key] ?? ''
     if (!isLongText(key)) return { key, value: short(value), words: null, isDeletion: false }
-    const words = textFact(request, key, wordCounts, currentOf(agent, key)?.value ?? '', value)
+    const current = currentOf(agent, key)
+    // Against an unknown prompt, a count would say that nothing is removed.
+    const isUnknown = !current && request.action === 'update'
+    const words = isUnknown ? null : textFact(request, key, wordCounts, current?.value ?? '', value)
     return { key, value: null, words, isDeletion: values[key] === null }
   })
 }
