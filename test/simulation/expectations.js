@@ -94,16 +94,24 @@ export async function expectAgreedSettings(world) {
     const about = { agent: agent.pubkey }
     const pages = await Promise.all(world.consoles.map((each) => each.call('agent', { key: agent.pubkey })))
     const [page] = pages
-    expect([pages[1]?.settings, pages[1]?.state, pages[1]?.version]).toEqual([
-      page?.settings,
-      page?.state,
-      page?.version,
-    ])
+    // Nothing more is sent for a revoked key, so a draft that left its relay can stay unknown on one computer.
+    const unknown = page?.state === 'revoked' ? pages.flatMap((each) => each.unknown) : []
+    const [first, second] = pages.map(
+      (each) =>
+        each && [
+          Object.entries(each.settings)
+            .filter(([key]) => !unknown.includes(key))
+            .sort(),
+          each.state,
+          each.version,
+        ],
+    )
+    expect(second).toEqual(first)
     if (!page) continue
-    for (const each of world.consoles) {
+    for (const [index, each] of world.consoles.entries()) {
       const last = (await each.call('agentVersions', about)).at(-1)
       const values = last && (await each.call('agentValues', { ...about, version: last.id }))
-      expect(withoutNulls(values)).toEqual(withoutNulls(plain(page.settings)))
+      expect(withoutNulls(values)).toEqual(withoutNulls(plain(pages[index].settings)))
     }
     if (page.state === 'revoked') continue
 

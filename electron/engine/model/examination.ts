@@ -88,7 +88,7 @@ export function examine(
   const blockers = [
     ...problems,
     problems.length === 0 && (isPassedOn ? passingOnProblem(plain, request) : isEdited && sizeProblem(plain)),
-    sender?.trust === 'revoked' && 'You revoked this key, so its drafts cannot be accepted.',
+    sender?.trust === 'revoked' && 'You revoked the key that sent it.',
     !agent && `${candidates.length} of your agents could be meant by this name. Pick the one that this draft changes.`,
     ...recordBlockers(situation),
   ].filter((each) => typeof each === 'string')
