@@ -79,9 +79,10 @@ export class Jobs {
   }
 
   begin({ events, isUrgent }: Batch, source: Source): void {
-    const { strangers, threads, signal, onFailure } = this.setup
+    const { store, strangers, threads, signal, onFailure } = this.setup
     if (isUrgent && !source.vouches) strangers.recount()
-    const job: Job = { items: events.map((event) => this.#admit({ event, source }, !isUrgent)), isUrgent }
+    const items = store.read(() => events.map((event) => this.#admit({ event, source }, !isUrgent)))
+    const job: Job = { items, isUrgent }
     this.#jobs.push(job)
     const unchecked = job.items.filter(({ outcome, twin }) => !outcome && !twin)
     const request = this.#requestFor(unchecked, source)

@@ -95,6 +95,11 @@ export class Store {
     }
   }
 
+  /** For many queries in a row. Outside a transaction, each would lock and unlock the file. */
+  read<T>(work: () => T): T {
+    return this.db.transaction(work, 'DEFERRED')
+  }
+
   /** All or nothing, and on disk when it returns. The listeners have been told by then. */
   write<T>(work: () => T): T {
     if (this.db.sqlite.isTransaction) return work()

@@ -61,9 +61,9 @@ export class Database {
   }
 
   /** All or nothing. Inside another transaction, the work is simply part of that one. */
-  transaction<T>(work: () => T): T {
+  transaction<T>(work: () => T, lock: 'IMMEDIATE' | 'DEFERRED' = 'IMMEDIATE'): T {
     if (this.sqlite.isTransaction) return work()
-    this.sqlite.exec('BEGIN IMMEDIATE')
+    this.sqlite.exec(`BEGIN ${lock}`)
     try {
       const result = work()
       this.sqlite.exec('COMMIT')
