@@ -65,9 +65,8 @@ export async function sdk({ report, small, year }: Bench): Promise<void> {
       const verdict = agent.waitForVerdict(drafts[index]!)
       // Long enough for it to be listening.
       await sleep(300)
-      await decline(drafts[index]!)
-      return timed(() => verdict)
+      return timed(() => Promise.all([decline(drafts[index]!), verdict]))
     })
-    report.timing("SDK: from the relay's OK to the verdict", size, median(waits))
+    report.timing('SDK: from signing an answer to its verdict', size, median(waits))
   }
 }
