@@ -33,10 +33,6 @@ export function fold(settings: Settings, { agent: _, request, ...rank }: Accepta
   return settings
 }
 
-/** As `fold`, but leaves `settings` as it is. */
-export const withAcceptance = (settings: Settings, acceptance: Acceptance): Settings =>
-  fold({ values: { ...settings.values }, gaps: settings.gaps }, acceptance)
-
 /** Acceptances that name another agent are left out. */
 export const foldSettings = (agent: string, acceptances: readonly Acceptance[]): Settings =>
   acceptances.filter((each) => each.agent === agent).reduce(fold, noSettings())
