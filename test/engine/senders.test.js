@@ -85,11 +85,12 @@ test('a stranger’s answered drafts take no room, and a forged answer gets none
   )
   relay.seed(many(forger).flatMap((draft) => [draft, { ...forger.answer(draft, 'declined'), sig: draft.sig }]))
   const opened = await open()
+  const counts = () => [opened.latest.queue.unverified.length, opened.latest.queue.unverifiedLeftOut]
   await opened.settles()
+  expect(counts()).toEqual([51, 20])
   await opened.restart()
-  await eventually(() => [opened.latest.queue.unverified.length, opened.latest.queue.unverifiedLeftOut]).toEqual([
-    51, 20,
-  ])
+  await opened.settles()
+  expect(counts()).toEqual([51, 20])
 })
 
 test('attesting refuses the owner’s own key, a secret key and a key that cannot exist', async () => {

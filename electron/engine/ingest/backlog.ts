@@ -71,6 +71,11 @@ export class Backlog {
     return { events: this.#answered.shift() ?? [], isUrgent: false }
   }
 
+  /** For a draft that was taken with a resolution which then failed its checks. */
+  retry(draft: NostrEvent): void {
+    this.#urgent.push(draft)
+  }
+
   remove(event: NostrEvent): void {
     this.#unstored.delete(event)
     if (this.#byId.get(event.id) === event) this.#byId.delete(event.id)

@@ -165,8 +165,12 @@ export class Intake {
     const stored = this.#jobs.storeDue(this.#malformed)
     if (!stored) return false
     this.#malformed = []
-    this.progress.checked += stored.length
-    for (const { source, event } of stored) this.#backlogs.get(source)?.remove(event)
+    for (const { source, event, isUnanswered } of stored)
+      if (isUnanswered) this.#backlogOf(source).retry(event)
+      else {
+        this.progress.checked++
+        this.#backlogs.get(source)?.remove(event)
+      }
     return true
   }
 }

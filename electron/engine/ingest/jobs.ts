@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { isWriteFailure } from '../../../shared/node/sqlite/database'
+import { DRAFT_KIND } from '../../../shared/protocol/drafts/envelope'
 import { tagValue, type NostrEvent } from '../../../shared/protocol/events/event'
 import type { Signer } from '../../../shared/protocol/events/signer'
 import { isDamaged } from '../store/damage'
@@ -21,8 +22,10 @@ export type JobSetup = {
   onFailure(error: unknown): void
 }
 
+/** `isUnanswered`: a stranger's draft whose resolution failed its checks. It is not filed, and must be admitted again. */
+export type Finished = Incoming & { isUnanswered?: boolean }
 /** `twin` is the same event from another source, whose checks are under way and count for both. */
-type Item = Incoming & { admission: Admission; outcome?: Outcome; twin?: Item }
+type Item = Finished & { admission: Admission; outcome?: Outcome; twin?: Item }
 /** `keys` is there once the checks are done. */
 type Job = { items: Item[]; isUrgent: boolean; keys?: CheckAnswer['keys'] }
 
@@ -62,7 +65,7 @@ export class Jobs {
   }
 
   /** Stores the jobs that are due, together with these rejections, and gives their events. Undefined if none is due. */
-  storeDue(malformed: Rejection[]): Incoming[] | undefined {
+  storeDue(malformed: Rejection[]): Finished[] | undefined {
     const ready = this.#readyJobs
     const next = this.#jobs[ready.length]
     const endsUrgentRun = ready.some(({ isUrgent }) => isUrgent) && !next?.isUrgent
@@ -87,7 +90,10 @@ export class Jobs {
     const unchecked = job.items.filter(({ outcome, twin }) => !outcome && !twin)
     const request = this.#requestFor(unchecked, source)
     const finish = ({ results, keys }: CheckAnswer): void => {
-      for (const [index, item] of unchecked.entries()) item.outcome = results[index]
+      for (const [index, item] of unchecked.entries()) {
+        item.outcome = results[index]
+        item.isUnanswered = !isUrgent && item.event.kind === DRAFT_KIND && item.outcome?.is === 'left-out'
+      }
       job.keys = keys
     }
     if (unchecked.length <= MOST_CHECKED_INLINE) return finish(this.#checkInline(request))
@@ -141,7 +147,8 @@ export class Jobs {
       store.writeReplaceable(() => {
         for (const rejection of malformed) store.rejections.add(rejection)
         for (const { items, keys = {} } of jobs)
-          for (current of items) this.#filing.file(current, current.outcome ?? current.twin!.outcome!, keys)
+          for (current of items)
+            if (!current.isUnanswered) this.#filing.file(current, current.outcome ?? current.twin!.outcome!, keys)
         current = undefined
       })
     } catch (error) {
