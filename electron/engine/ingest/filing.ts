@@ -1,11 +1,9 @@
-import { isDeepStrictEqual } from 'node:util'
 import { CHANNEL_DETAILS_KIND } from '../../../shared/node/chat/channels'
 import { purposeOf } from '../../../shared/protocol/control/app-data'
-import { DRAFT_KIND, DRAFT_KINDS, RESOLUTION_KIND } from '../../../shared/protocol/drafts/envelope'
+import { DRAFT_KIND, DRAFT_KINDS } from '../../../shared/protocol/drafts/envelope'
 import { DELETION_KIND, newestFirst, PROFILE_KIND, tagValue, tagValues } from '../../../shared/protocol/events/event'
 import { profileName } from '../../../shared/protocol/events/profile'
 import { parseRecord, RECORD_KINDS } from '../../../shared/review/agents/buzz-records'
-import { factsOf } from '../store/drafts'
 import type { Store } from '../store/store'
 import type { Checked } from './check'
 import type { Incoming, Source } from './source'
@@ -38,13 +36,6 @@ export class Filing {
     const purpose = purposeOf(event)
     if (!purpose) return records.has(event.id)
     return purpose === 'report' ? reports.isStale(event, urlsOf(source)) : notes.known(event) !== undefined
-  }
-
-  /** A relay echoes what the outbox sends, often before its OK. An exact copy of what was signed here needs no check. */
-  ownResolution({ event }: Incoming): Outcome | undefined {
-    const answer = event.kind === RESOLUTION_KIND ? this.store.decisions.answer(tagValue(event, 'e') ?? '') : undefined
-    if (!answer || !isDeepStrictEqual(answer.signed, event)) return undefined
-    return { is: 'resolution', ...factsOf(answer.agent, answer.id, answer.payload) }
   }
 
   /** A deletion can come before its draft, so all of a verified sender's are kept; of a stranger's, only those that bite. */

@@ -15,7 +15,7 @@ import { Waiters } from './waiters'
 export type RelayChoice = { urls: string[]; unusable?: { url: string; why: string }[] }
 
 /** A relay that is connected and has been read to the end. */
-export type LiveRelay = Pick<Reader, 'url' | 'connection' | 'take' | 'settled'>
+export type LiveRelay = Pick<Reader, 'url' | 'connection' | 'take' | 'settled' | 'publish' | 'forgetPublished'>
 
 export type IngestSetup = {
   store: Store

@@ -82,9 +82,9 @@ export class Jobs {
   }
 
   begin({ events, isUrgent }: Batch, source: Source): void {
-    const { store, strangers, threads, signal, onFailure } = this.setup
+    const { strangers, threads, signal, onFailure } = this.setup
     if (isUrgent && !source.vouches) strangers.recount()
-    const items = store.read(() => events.map((event) => this.#admit({ event, source }, !isUrgent)))
+    const items = events.map((event) => this.#admit({ event, source }, !isUrgent))
     const job: Job = { items, isUrgent }
     this.#jobs.push(job)
     const unchecked = job.items.filter(({ outcome, twin }) => !outcome && !twin)
@@ -108,8 +108,7 @@ export class Jobs {
 
   #admit(incoming: Incoming, isAnswered: boolean): Item {
     const admission = admit(incoming, this.#filing, { isAnswered })
-    const item: Item = { ...incoming, admission, outcome: this.#filing.ownResolution(incoming) }
-    if (item.outcome) return item
+    const item: Item = { ...incoming, admission }
     const other = this.#beingChecked.get(item.event.id)
     if (admission !== 'check' && admission !== 'check-if-backed') item.outcome = { is: admission }
     else if (other?.admission === 'check' && isDeepStrictEqual(other.event, item.event)) item.twin = other

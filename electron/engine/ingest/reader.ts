@@ -2,8 +2,9 @@ import type { EventListener, RelayConnection } from '../../../shared/node/relay/
 import { pageToEnd } from '../../../shared/node/relay/paging'
 import { RelayError } from '../../../shared/node/relay/relay-error'
 import { isWriteFailure } from '../../../shared/node/sqlite/database'
+import { isRecord } from '../../../shared/protocol/base/json'
 import { DRAFT_KIND } from '../../../shared/protocol/drafts/envelope'
-import type { Filter } from '../../../shared/protocol/events/event'
+import type { Filter, NostrEvent } from '../../../shared/protocol/events/event'
 import type { Store } from '../store/store'
 import type { Intake } from './intake'
 import type { Source } from './source'
@@ -42,6 +43,8 @@ export function writeIfPossible(store: Store, work: () => void): void {
 export class Reader {
   readonly url: string
   readonly source: Source
+  /** By the id of each event that is being published: what to call when the relay passes it back. */
+  readonly #echoes = new Map<unknown, () => void>()
 
   constructor(
     readonly connection: RelayConnection,
@@ -53,8 +56,28 @@ export class Reader {
   }
 
   readonly take: EventListener = (raw) => {
+    const echoed = isRecord(raw) && this.#echoes.get(raw.id)
+    if (echoed) return echoed()
     if (!this.intake.isOverrun(this.source)) return this.intake.add(raw, this.source)
     this.connection.close(new RelayError('relay-error', 'The relay sends events faster than they can be checked.'))
+  }
+
+  /**
+   * Resolves once the relay has the event, which its echo shows as well as its OK. The caller stores the event, so the
+   * echo is kept from the intake until `forgetPublished` is called.
+   */
+  publish(event: NostrEvent): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      this.#echoes.set(event.id, () => resolve(undefined))
+      this.connection.publish(event, { waitOutRateLimit: false }).then(resolve, (error: unknown) => {
+        this.forgetPublished(event)
+        reject(error)
+      })
+    })
+  }
+
+  forgetPublished({ id }: NostrEvent): void {
+    this.#echoes.delete(id)
   }
 
   /** Resolves when what this connection has delivered so far is checked and stored. */

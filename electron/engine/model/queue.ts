@@ -40,8 +40,9 @@ export class Queue {
   constructor(readonly store: Store) {
     store.changes.listen(({ drafts, decisions, agents }) => {
       if (agents.size > 0) for (const subject of this.#restingOnSettings) this.#staleSubjects.add(subject)
-      if (drafts.size > this.#drafts.size) this.#staleIds = undefined
-      if (this.#staleIds) for (const id of [...drafts, ...decisions]) this.#staleIds.add(id)
+      const ids = [...drafts, ...decisions].filter((id) => this.#drafts.has(id) || !this.isDeciding(id))
+      if (ids.length > Math.max(this.#drafts.size, store.decisions.table.size)) this.#staleIds = undefined
+      if (this.#staleIds) for (const id of ids) this.#staleIds.add(id)
     })
   }
 

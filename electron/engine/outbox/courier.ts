@@ -15,7 +15,8 @@ import { Resupply } from './resupply'
 /** A round doubles while the relay keeps up, and shrinks to what it took when it asks us to slow down. */
 const JOBS_PER_ROUND = { first: 8, most: 500 }
 /** These are signed and saved together, while the relay works on the ones before. */
-const JOBS_PER_WRITE = 50
+const JOBS_PER_WRITE = 100
+const RECORD_EVERY_MS = 250
 /** For a job that a relay has refused. It is tried sooner if its agent appears, or on a new connection. */
 const RETRY_REFUSED_MS = 3_600_000
 
@@ -135,21 +136,25 @@ export class Courier {
     const { store } = this.sending.model
     const { connection } = this.relay
     let throttle: RelayError | undefined
-    const publish = ({ job, event }: Outcome): Promise<Outcome> =>
-      connection.publish(event, { waitOutRateLimit: false }).then(
-        () => ({ job, event }),
-        (error: RelayError) => ({ job, event, error: error.fault === 'rate-limited' ? (throttle = error) : error }),
+    const outcomes: Outcome[] = []
+    const publish = (job: Job, event: NostrEvent): Promise<unknown> =>
+      this.relay.publish(event).then(
+        () => outcomes.push({ job, event }),
+        (error: RelayError) =>
+          outcomes.push({ job, event, error: error.fault === 'rate-limited' ? (throttle = error) : error }),
       )
 
-    const underWay: Promise<Outcome>[] = []
-    for (const some of chunks(jobs, JOBS_PER_WRITE)) {
-      if (throttle || !connection.isOpen) break
-      const signed = store.write(() => some.map((job) => ({ job, event: this.#sign(job) })))
-      for (const { job, event } of signed) if (event) underWay.push(publish({ job, event }))
-      if (jobs.length > JOBS_PER_WRITE) await pause(0)
+    const underWay: Promise<unknown>[] = []
+    try {
+      for (const some of chunks(jobs, JOBS_PER_WRITE)) {
+        if (throttle || !connection.isOpen) break
+        const signed = store.write(() => some.map((job) => ({ job, event: this.#sign(job) })))
+        for (const { job, event } of signed) if (event) underWay.push(publish(job, event))
+        if (jobs.length > JOBS_PER_WRITE) await pause(0)
+      }
+    } finally {
+      await this.#recordAsTheyCome(outcomes, underWay)
     }
-    const outcomes = await Promise.all(underWay)
-    this.#record(outcomes)
 
     const taken = outcomes.filter(({ error }) => !error).length
     if (throttle) this.#roundSize = Math.max(taken, JOBS_PER_ROUND.first)
@@ -164,6 +169,21 @@ export class Courier {
     job.broke?.(signed.error)
     this.#delay(job.id, signed.error, RETRY_REFUSED_MS)
     return undefined
+  }
+
+  /** One answer that is slow to come does not keep the others from showing as sent. */
+  async #recordAsTheyCome(outcomes: Outcome[], underWay: Promise<unknown>[]): Promise<void> {
+    const allIn = new AbortController()
+    void Promise.all(underWay).then(() => allIn.abort())
+    try {
+      for (let recorded = 0; recorded < underWay.length; recorded = outcomes.length) {
+        await pause(RECORD_EVERY_MS, allIn.signal)
+        this.#record(outcomes.slice(recorded))
+      }
+    } finally {
+      await Promise.all(underWay)
+      for (const { event } of outcomes) this.relay.forgetPublished(event)
+    }
   }
 
   /** A lost write costs only a second look, since the signatures are on disk and the relay has the events. */

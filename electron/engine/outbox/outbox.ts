@@ -26,8 +26,8 @@ export type OutboxParts = {
   onFailure(error: unknown): void
 }
 
-/** A relay that a decision is waiting for. `trouble` is missing while it is simply being sent. */
-export type Wait = { url: string; trouble?: string; holdsRecord?: boolean }
+/** A relay that holds a decision up, and why. */
+export type Wait = { url: string; trouble: string } | { url: string; holdsRecord: true }
 
 /** Keeps the saved decisions moving: a courier for each live relay, and each decision's state in line with the facts. */
 export class Outbox {
@@ -72,19 +72,18 @@ export class Outbox {
     const { model, relays } = this.parts
     const holder = decision.kind !== 'revocation' && this.#sending.records.missingHolder(decision)
     if (holder) return [{ url: holder, holdsRecord: true }]
-    const [jobId, urls] =
-      decision.kind === 'revocation'
-        ? [
-            revocationSlot(decision.agent),
-            relays.urls.filter((url) => model.store.notes.lackingOn(url).includes(revocationSlot(decision.agent))),
-          ]
-        : [jobIdOf(decision), owed(model.store, relays.urls, decision)]
-    return urls.map((url) => ({
-      url,
-      trouble: relays.live(url)
+    const jobId = decision.kind === 'revocation' ? revocationSlot(decision.agent) : jobIdOf(decision)
+    const waits = relays.urls.flatMap((url) => {
+      const trouble = relays.live(url)
         ? this.#couriers.get(url)?.troubleWith(jobId)
-        : (relays.stateOf(url)?.problem?.message ?? ''),
-    }))
+        : (relays.stateOf(url)?.problem?.message ?? '')
+      return trouble === undefined ? [] : { url, trouble }
+    })
+    if (waits.length === 0) return []
+    if (decision.kind === 'revocation')
+      return waits.filter(({ url }) => model.store.notes.lackingOn(url).includes(jobId))
+    const urls = owed(model.store, relays.urls, decision)
+    return waits.filter(({ url }) => urls.includes(url))
   }
 
   /** The owner's own change counts once it is signed, though no relay takes it until its agent has connected. */

@@ -27,6 +27,10 @@ export class SealedTable<Value> {
     return [...this.#values.keys()]
   }
 
+  get size(): number {
+    return this.#values.size
+  }
+
   has(key: string): boolean {
     return this.#values.has(key)
   }

@@ -70,6 +70,8 @@ export class Store {
       db.sqlite.exec(
         `PRAGMA cache_size = -${CACHE_KIB}; PRAGMA wal_autocheckpoint = ${LONGEST_LOG_PAGES}; PRAGMA journal_size_limit = 4194304`,
       )
+      // No other process opens this file, so its lock is kept. Otherwise each query would cost system calls to take it.
+      db.sqlite.exec('PRAGMA locking_mode = EXCLUSIVE')
       // What is deleted, such as an invite's key, is overwritten where that costs no extra write.
       db.sqlite.exec('PRAGMA secure_delete = FAST')
       this.senders = new Senders(db, vault, changes, signer)
@@ -93,11 +95,6 @@ export class Store {
       db.close()
       throw error
     }
-  }
-
-  /** For many queries in a row. Outside a transaction, each would lock and unlock the file. */
-  read<T>(work: () => T): T {
-    return this.db.transaction(work, 'DEFERRED')
   }
 
   /** All or nothing, and on disk when it returns. The listeners have been told by then. */

@@ -27,10 +27,10 @@ const describeRecord = ({ what, isWritten }: RecordOutcome): string =>
     ? `Wrote ${what}.`
     : `Did not write ${what}: none of your relays holds that record any more. Change it in Buzz Desktop.`
 
-function describeWait({ url, trouble, holdsRecord }: Wait): string[] {
-  if (holdsRecord) return [`Waiting for ${url}, which holds the Buzz record.`]
-  return trouble === undefined ? [] : [`Waiting for ${url}. ${trouble}`.trim()]
-}
+const describeWait = (wait: Wait): string =>
+  'trouble' in wait
+    ? `Waiting for ${wait.url}. ${wait.trouble}`.trim()
+    : `Waiting for ${wait.url}, which holds the Buzz record.`
 
 const effectsOf = (answer: Answer): string[] =>
   isInForce(answer)
@@ -111,7 +111,7 @@ export class DecisionsView {
       return 'Waiting for a relay: add one in Settings.'
     if (shown === 'dropped') return 'That key was revoked before its agent connected.'
     if (shown === 'waiting' && decision.state === 'sent') return 'Signed. It is sent as soon as the agent connects.'
-    const waits = this.outbox.waitsOf(decision).flatMap(describeWait)
+    const waits = this.outbox.waitsOf(decision).map(describeWait)
     if (ahead && waits.length === 0) return `Waiting for your earlier decision about ${ahead.name}.`
     return [...waits, ...(answer ? refusalsOf(answer) : [])].join(' ') || null
   }

@@ -43,10 +43,10 @@ export class InboxPublisher {
       }
     })
     const isBusy = (): boolean => !ingest.intake.isIdle || model.store.settings.isBehind
-    model.store.changes.listen(({ hasNewPending }) => {
+    model.store.changes.listen(({ hasNewPending, decisions }) => {
       this.#hasDataChanged = true
-      // A new draft is shown at once, even in the middle of a download.
-      this.#pacer.request(isBusy() && !hasNewPending)
+      // A new draft is shown at once, even in the middle of a download or while many decisions go out.
+      this.#pacer.request((isBusy() || decisions.size > 1) && !hasNewPending)
     })
     ingest.listen(() => this.#pacer.request(!ingest.intake.isIdle))
     outbox.listen(() => this.#pacer.request(false))

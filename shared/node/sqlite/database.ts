@@ -61,9 +61,9 @@ export class Database {
   }
 
   /** All or nothing. Inside another transaction, the work is simply part of that one. */
-  transaction<T>(work: () => T, lock: 'IMMEDIATE' | 'DEFERRED' = 'IMMEDIATE'): T {
+  transaction<T>(work: () => T): T {
     if (this.sqlite.isTransaction) return work()
-    this.sqlite.exec(`BEGIN ${lock}`)
+    this.sqlite.exec('BEGIN IMMEDIATE')
     try {
       const result = work()
       this.sqlite.exec('COMMIT')
