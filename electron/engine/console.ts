@@ -32,20 +32,28 @@ export type ConsoleSetup = {
   threads: CheckThreads
   archiveThreads: Parameters<typeof historyHandlers>[0]['archiveThreads']
   publish: Publish
+  /** Differs for each build of the engine. */
+  build: string
   /** Aborts just before the store closes. */
   signal: AbortSignal
   /** For an error outside any call. A damaged database gets rebuilt; anything else restarts the engine. */
   onFailure(error: unknown): void
 }
 
-export type OwnerConsole = { calls: Handlers<FeatureCalls>; setRelays(choice: RelayChoice): void; wake(): void }
+export type OwnerConsole = {
+  calls: Handlers<FeatureCalls>
+  setRelays(choice: RelayChoice): void
+  wake(): void
+  /** Call it just before closing. */
+  saveQueue(): void
+}
 
 /** The window's key for unsent work can hold a file's name, which must not reach the disk in the clear. */
 const workId = (key: string): string => (isHex64(key) ? key : sha256Hex(key))
 
 /** Joins the parts of one owner's engine, and publishes the queue as it was stored. It throws if that cannot be read. */
 export function openConsole(setup: ConsoleSetup): OwnerConsole {
-  const { store, signer, transport, threads, archiveThreads, publish, signal, onFailure } = setup
+  const { store, signer, transport, threads, archiveThreads, publish, build, signal, onFailure } = setup
   const model = { store, queue: new Queue(store), rosters: new Rosters(store) }
   const ingest = new Ingest({ store, signer, transport, threads, signal, onFailure })
   const folding = new Folding(store, signal, {
@@ -63,7 +71,8 @@ export function openConsole(setup: ConsoleSetup): OwnerConsole {
   })
   const topics = new InboxPublisher({ model, ingest, outbox, publish, signal, onFailure })
   const roster = () => model.rosters.signed
-  topics.flush()
+  const lastQueue = saving('', () => store.writeReplaceable(() => store.lastQueue.take(build)))
+  topics.start(lastQueue.ok ? lastQueue.value : undefined)
 
   /** The window has the new queue before it has the answer to its call. */
   function shown<Answer>(answer: Answer): Answer {
@@ -115,6 +124,14 @@ export function openConsole(setup: ConsoleSetup): OwnerConsole {
   return {
     calls,
     wake,
+    saveQueue() {
+      try {
+        store.changes.announce()
+        store.writeReplaceable(() => store.lastQueue.save(build, topics.wholeQueue()))
+      } catch {
+        // Nothing may keep the console from closing. The next launch then builds the rows, and meets the same trouble.
+      }
+    },
     // The first choice comes once the window is drawn, so the work that can wait starts here.
     setRelays(choice) {
       ingest.choose(choice)

@@ -19,6 +19,7 @@ export type EngineSetup = {
   threadsFor(owner: Identity): CheckThreads
   archiveThreads: ConsoleSetup['archiveThreads']
   publish: Publish
+  build: ConsoleSetup['build']
   /** For an error that the engine cannot recover from. */
   onCrash(error: unknown): void
 }
@@ -86,7 +87,7 @@ export class Engine {
   }
 
   #start(path: string, owner: Identity): void {
-    const { transport, publish, threadsFor, archiveThreads } = this.setup
+    const { transport, publish, threadsFor, archiveThreads, build } = this.setup
     checkNotLost(path)
     const [signer, vault, stopping] = [signerOf(owner), new Vault(owner.secretKey), new AbortController()]
     const store = new Store(path, vault, signer)
@@ -99,7 +100,7 @@ export class Engine {
       markCreated(path)
       const { signal } = stopping
       const onFailure = (error: unknown): void => (signal.aborted ? undefined : this.#recover(this.#open, error))
-      const parts = { store, signer, transport, publish, archiveThreads, signal, onFailure }
+      const parts = { store, signer, transport, publish, archiveThreads, build, signal, onFailure }
       this.#open = { path, owner, close, console: openConsole({ ...parts, threads: threadsFor(owner) }) }
     } catch (error) {
       close()
@@ -139,6 +140,7 @@ export class Engine {
   /** The relays belong to the owner who is leaving: the next must not sign in to them unasked. */
   #close(): void {
     if (!this.#open) return
+    this.#open.console.saveQueue()
     this.#open.close()
     this.#open.owner.secretKey.fill(0)
     this.#open = this.#relays = undefined

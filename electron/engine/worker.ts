@@ -1,9 +1,11 @@
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parentPort } from 'node:worker_threads'
 import { createBirpc } from 'birpc'
 import { speedUpSignatures } from '../../shared/node/threads/signature-speed'
 import type { Transport } from '../../shared/node/relay/transport'
 import { messageOf } from '../../shared/protocol/base/result'
+import { sha256Hex } from '../../shared/protocol/events/signatures'
 import { WorkerPool } from '../../shared/node/threads/worker-pool'
 import type { EngineCalls } from './contract'
 import { Engine } from './engine'
@@ -24,6 +26,7 @@ const engine = new Engine({
   },
   threadsFor: (owner) => new WorkerPool(join(__dirname, 'check-worker.cjs'), owner),
   archiveThreads: new WorkerPool(join(__dirname, 'archive-worker.cjs')),
+  build: sha256Hex(readFileSync(__filename)),
   publish: (name, value) => void main.publish({ name, value }),
   // Thrown outside any promise, it ends this thread, and the main thread starts another.
   onCrash: (error) =>

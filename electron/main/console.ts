@@ -2,7 +2,6 @@ import { join } from 'node:path'
 
 import { app, Menu, powerMonitor } from 'electron'
 import type { Screen } from '../../shared/api/session'
-import { pause } from '../../shared/protocol/base/time'
 import { historyHandlers } from './handlers/history-handlers'
 import { serve } from './ipc/serve'
 import { declareAppScheme, serveBundle } from './window/app-protocol'
@@ -25,9 +24,6 @@ const STILL_LISTENING = {
   title: 'Countersign is still listening',
   body: 'Click here, use the tray icon or start Countersign again to get the window back.',
 }
-
-/** A keychain that takes longer is asking the owner something, and the window must not wait for that. */
-const KEY_WAIT_MS = 30
 
 export function startConsole(): void {
   const folder = app.getPath('userData')
@@ -76,15 +72,13 @@ export function startConsole(): void {
   app.on('window-all-closed', onWindowClosed)
   app.on('browser-window-created', (_event, created) => addContextMenu(created))
 
-  app.once('ready', async () => {
+  app.once('ready', () => {
     // Not sooner: libsecret works on another thread, and GTK's start-up changes the locale and the environment.
     void (isDemo ? openDemo(session) : session.open())
     confineSession()
     serveBundle()
     const handlers = { ...sessionHandlers(session, window), ...historyHandlers(engine, window) }
     serve({ window, topics, handlers, callEngine: engine.call })
-    // Making the window blocks this thread. With the key sent first, the engine reads the queue in the meantime.
-    await Promise.race([session.keyAnswered, pause(KEY_WAIT_MS)])
     if (wasStartedAtLogin(process.argv)) window.markDrawn()
     else window.show()
     showIfOwnerIsNeeded(session, () => window.current || window.show())

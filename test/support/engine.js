@@ -1,4 +1,5 @@
 // The console's engine without its window: real SQLite and real sockets, with the checks run on this thread.
+import { randomUUID } from 'node:crypto'
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -28,6 +29,8 @@ export class TestConsole {
   crashes = []
   /** Gives how long each job of checks takes. */
   checkDelayMs
+  /** Without one, each launch counts as a new build, and so works out the queue from the stored events. */
+  build
 
   constructor(owner, urls, transport = network) {
     Object.assign(this, { owner, urls, transport })
@@ -49,7 +52,13 @@ export class TestConsole {
       threadsFor: (owner) => onThisThread(createChecker(signerOf(owner)), this.checkDelayMs),
       archiveThreads: onThisThread(checkBlock),
     }
-    this.engine = new Engine({ transport: this.transport, ...threads, publish, onCrash })
+    this.engine = new Engine({
+      transport: this.transport,
+      ...threads,
+      publish,
+      onCrash,
+      build: this.build ?? randomUUID(),
+    })
     const opened = await this.call('open', { folder: this.folder, secretKey: this.owner.secretKey.slice() })
     await this.call('setRelays', { urls: this.urls })
     return opened

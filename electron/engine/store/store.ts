@@ -3,11 +3,13 @@ import { sealNote } from '../../../shared/protocol/control/notes'
 import type { Signer } from '../../../shared/protocol/events/signer'
 import { Changes } from './changes'
 import { Channels } from './channels'
+import { ChatTables } from './chat'
 import { Decisions } from './decisions'
 import { Drafts } from './drafts'
 import { History } from './history'
 import { Holdings } from './holdings'
 import { Imports } from './imports'
+import { LastQueue } from './last-queue'
 import { MIGRATIONS } from './migrations'
 import { notesFor } from './migrations/2-sealed'
 import { Notes } from './notes'
@@ -56,6 +58,8 @@ export class Store {
   readonly holdings: Holdings
   readonly history: History
   readonly imports: Imports
+  readonly lastQueue: LastQueue
+  readonly chat: ChatTables
 
   constructor(
     path: string,
@@ -90,6 +94,8 @@ export class Store {
       this.holdings = new Holdings(db)
       this.history = new History(db)
       this.imports = new Imports(db)
+      this.lastQueue = new LastQueue(db, vault)
+      this.chat = new ChatTables(db, vault)
       this.#upgradeSealed(signer)
     } catch (error) {
       db.close()

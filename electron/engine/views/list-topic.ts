@@ -6,6 +6,10 @@ type Entry<Item> = { inputs: unknown[]; item: Item; text: string }
 export class ListTopic<Item extends { id: string }> {
   #entries?: Map<string, Entry<Item>>
 
+  get items(): Item[] {
+    return [...(this.#entries?.values() ?? [])].map(({ item }) => item)
+  }
+
   /** An item is built again only when one of its `inputs` is not the same value or object as last time. */
   patch<Source>(
     sources: Source[],

@@ -79,6 +79,11 @@ export class QueueView {
       if (each.payload.agentPubkey) this.#unsent.set(each.id, each.payload.agentPubkey)
   }
 
+  /** As of the last patch. */
+  get rows(): QueueRow[] {
+    return this.#topic.items
+  }
+
   patch(unverifiedLeftOut: number): ListPatch<QueueRow> & { counts: QueueCounts } {
     const { store, queue, rosters } = this.model
     const { stacks } = queue

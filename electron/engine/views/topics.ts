@@ -3,6 +3,7 @@ import type { Patches } from '../../../shared/api/patches'
 import type { Ingest } from '../ingest/ingest'
 import type { Model } from '../model/examination'
 import type { Outbox } from '../outbox/outbox'
+import type { ShownQueue } from '../store/last-queue'
 import { DecisionsView } from './decisions'
 import { isEmpty } from './list-topic'
 import { Pacer } from '../../../shared/node/threads/pacer'
@@ -59,6 +60,24 @@ export class InboxPublisher {
   /** History is still being checked or folded, so current values may yet change. */
   get isProvisional(): boolean {
     return !this.parts.ingest.isSettled || this.parts.model.store.settings.isBehind
+  }
+
+  /** `lastQueue` stands in for the queue until the store next announces anything. */
+  start(lastQueue?: Patches['queuePatch']): void {
+    if (lastQueue) this.parts.publish('queuePatch', lastQueue)
+    this.#hasDataChanged = !lastQueue
+    this.flush()
+  }
+
+  /** The whole queue, for the next launch to start with. */
+  wholeQueue(): ShownQueue {
+    const { model, ingest } = this.parts
+    const { counts } = this.queue.patch(ingest.leftOutCount)
+    const { nextExpiry } = model.queue
+    return {
+      patch: { isWhole: true, put: this.queue.rows, drop: [], counts },
+      expiresAt: nextExpiry < Infinity ? nextExpiry : null,
+    }
   }
 
   flush(): void {

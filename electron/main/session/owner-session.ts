@@ -32,7 +32,6 @@ export class OwnerSession {
   /** Why the inbox cannot open yet. A missing relay is reported separately. */
   #obstacle: Session | null = { phase: 'opening' }
   #opening = Promise.resolve()
-  readonly #keyAnswered = Promise.withResolvers<void>()
   #crashTimes: number[] = []
   #noticeSerial = 0
 
@@ -49,11 +48,6 @@ export class OwnerSession {
     this.topics.publish('notices', [])
   }
 
-  /** Settles when the engine has been sent the key, or when it is known that there is none to send yet. */
-  get keyAnswered(): Promise<void> {
-    return this.#keyAnswered.promise
-  }
-
   open(): Promise<void> {
     this.#opening = this.#opening.then(async () => {
       this.#reach({ phase: 'opening' })
@@ -62,7 +56,6 @@ export class OwnerSession {
         return { phase: 'stopped', message: ENGINE_FAILED }
       })
       if (obstacle) log(`Not open: ${obstacle.phase} ${'trouble' in obstacle ? obstacle.trouble : ''}`)
-      this.#keyAnswered.resolve()
       this.#reach(obstacle)
     })
     return this.#opening
@@ -107,9 +100,7 @@ export class OwnerSession {
     if (this.ownerKey.owner) void this.relays.resume(this.ownerKey.owner.pubkey)
     const secretKey = await this.ownerKey.open()
     if (!secretKey.ok) return secretKey.error
-    const opening = this.engine.open(secretKey.value)
-    this.#keyAnswered.resolve()
-    const opened = await opening
+    const opened = await this.engine.open(secretKey.value)
     return opened.ok ? null : { phase: 'stopped', message: opened.error.message }
   }
 

@@ -35,4 +35,7 @@ export const CONTROL_MIGRATION = `
   CREATE TABLE invites (agent TEXT PRIMARY KEY, sealed BLOB NOT NULL) STRICT;
   -- Edits, comments and reasons that the owner has not sent.
   CREATE TABLE unsent_work (id TEXT PRIMARY KEY, sealed BLOB NOT NULL) STRICT;
+
+  -- The queue's rows, from a clean close until the next launch.
+  CREATE TABLE last_queue (build TEXT PRIMARY KEY, sealed BLOB NOT NULL) STRICT;
 `
