@@ -42,7 +42,7 @@ function readBody(request: IncomingMessage, limit: number): Promise<Buffer | und
 }
 
 /** NIP-11, and Buzz's HTTP bridge: the same store and gates as the socket, with NIP-98 in place of NIP-42. */
-export class Bridge {
+export class HttpBridgeServer {
   /** The time until which each proof could be replayed, oldest first. */
   readonly #usedProofs = new Map<string, number>()
 

@@ -4,11 +4,11 @@ import type { AddressInfo } from 'node:net'
 import { WebSocketServer } from 'ws'
 import { isLoopbackHost } from '../shared/protocol/events/relay-url'
 import { Addresses, socketUrl, type Turnaway } from './addresses'
-import { Bridge } from './bridge'
+import { HttpBridgeServer } from './bridge'
 import { Hub } from './hub'
 import { DEFAULT_LIMITS, type Limits } from './limits'
 import { Membership } from './membership'
-import { Session } from './session'
+import { ClientSession } from './session'
 import { SignatureChecks } from './signature-checks'
 import { EventStore } from './store'
 import { Wire } from './wire'
@@ -88,9 +88,9 @@ export async function startRelay(options: RelayOptions): Promise<RunningRelay> {
 /** Gives the function that stops serving. It lets answers under way finish, and then cuts whoever is left. */
 function serve(server: Server, hub: Hub, addresses: Addresses): () => Promise<void> {
   const { limits } = hub
-  const sessions = new Set<Session>()
+  const sessions = new Set<ClientSession>()
   const sockets = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: limits.frameBytes })
-  const bridge = new Bridge(hub, addresses)
+  const bridge = new HttpBridgeServer(hub, addresses)
 
   /** A client may take its time to sign in, but gives up its place when the relay is full. */
   function makeRoom(): boolean {
@@ -116,7 +116,7 @@ function serve(server: Server, hub: Hub, addresses: Addresses): () => Promise<vo
       return void stream.on('error', () => undefined).end(answer, () => stream.destroy())
     }
     sockets.handleUpgrade(request, stream, head, (socket) => {
-      const session = new Session(new Wire(socket, stream, limits), hub, (url) => addresses.isOurs(request, url))
+      const session = new ClientSession(new Wire(socket, stream, limits), hub, (url) => addresses.isOurs(request, url))
       sessions.add(session)
       socket.on('close', () => sessions.delete(session))
     })

@@ -18,7 +18,7 @@ const GATE_REFUSALS = {
 const MOST_WRITES_UNDER_WAY = 64
 
 /** One WebSocket client. Its frames are handled in order, and it is read no faster than it is served. */
-export class Session {
+export class ClientSession {
   readonly signIns: SignIns
   readonly #subscriptions = new Map<string, { queries: Query[]; bytes: number }>()
   readonly #frames: string[] = []

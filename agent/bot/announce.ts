@@ -1,5 +1,5 @@
 import { DISCOVERY_KINDS, fetchByAuthors, INBOX_RELAYS_KIND, inboxListTags } from '../../shared/node/chat/discovery'
-import { profileFields } from '../../shared/node/chat/discovery'
+import { profileFields } from '../../shared/protocol/events/profile'
 import { askEach, describeFailures, isUnknownKind, promptly, type Reach } from '../../shared/node/chat/relays'
 import type { MessageTemplate } from '../../shared/protocol/chat/messages'
 import { MANIFEST_KIND } from '../../shared/protocol/commands'

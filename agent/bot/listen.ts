@@ -1,4 +1,5 @@
-import { channelIdsOf, CHANNELS_PER_REQUEST, MEMBER_ADDED_KIND } from '../../shared/node/chat/channels'
+import { channelIdsOf, MEMBER_ADDED_KIND } from '../../shared/node/chat/channels'
+import { CHANNELS_PER_REQUEST } from '../../shared/protocol/drafts/channel'
 import { isRefusal, readAndListen } from '../../shared/node/chat/relays'
 import { BACKDATING_SECONDS, GIFT_WRAP_KIND, unwrap } from '../../shared/protocol/chat/gift-wrap'
 import { CHANNEL_MESSAGE_KIND, NOTE_KIND, type Message } from '../../shared/protocol/chat/messages'

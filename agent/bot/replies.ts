@@ -3,7 +3,7 @@ import { isPublicKey } from '../../shared/protocol/events/signatures'
 import { channelReplyTags, compose, DIRECT_MESSAGE_KIND, directReplyTags } from '../../shared/protocol/chat/messages'
 import { NOTE_KIND, noteReplyTags, othersIn, type Message } from '../../shared/protocol/chat/messages'
 import { askEach, describeFailures, promptly, publishWrapped } from '../../shared/node/chat/relays'
-import type { Answers, Failure, Reach } from '../../shared/node/chat/relays'
+import type { Answers, RelayFailure, Reach } from '../../shared/node/chat/relays'
 import { backoffMs, pause } from '../../shared/protocol/base/time'
 import type { BotSetup } from './setup'
 
@@ -50,7 +50,7 @@ export class Replies {
   }
 
   /** Gives why no relay took it, or an empty list if one did. */
-  async #persist(attempt: () => Promise<Answers<unknown>>): Promise<Failure[]> {
+  async #persist(attempt: () => Promise<Answers<unknown>>): Promise<RelayFailure[]> {
     for (let tries = 1; ; tries++) {
       const { answers, failures } = await attempt()
       if (answers.size > 0) return []

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { openNote, revokedKey } from '../../shared/protocol/control/notes'
-import type { NostrEvent } from '../../shared/protocol/events/event'
+import { newestFirst, type Dated, type NostrEvent } from '../../shared/protocol/events/event'
 import { verifyEvent } from '../../shared/protocol/events/signatures'
 import { signerOf, type Signer } from '../../shared/protocol/events/signer'
 import { acceptanceOf, firstSignature, standing, type Acceptance } from '../../shared/protocol/settings/acceptance'
@@ -19,10 +19,14 @@ type Snapshot = {
   bookmark: Bookmark
   folded: Folded
   unansweredIds: string[]
+  newestDrafts: Dated[]
   isRevoked: boolean
   hasReadSettings: boolean
   cursors: Record<string, Cursor>
 }
+
+/** More than a listing usually asks for. A longer one reads the whole journal. */
+const NEWEST_DRAFTS_NOTED = 200
 
 /** A snapshot with thousands of files is slow to write, so saving in the background gets only a share of the time. */
 const SAVING = { leastDelayMs: 1000, mostShare: 0.02 }
@@ -45,6 +49,8 @@ export class Memory {
   readonly #snapshot?: EncryptedCache<Snapshot>
   #folded = noSettings()
   #unansweredIds = new Set<string>()
+  #newestDrafts: Dated[] = []
+  #isWholeJournalLoaded = false
   #cursors: Snapshot['cursors'] = {}
   /** The drafts with news that is not folded in yet, and the signatures of the events that brought it. */
   readonly #changedDrafts = new Set<string>()
@@ -69,6 +75,7 @@ export class Memory {
     if (resumes) {
       this.#folded = snapshot.folded
       this.#unansweredIds = new Set(snapshot.unansweredIds)
+      this.#newestDrafts = snapshot.newestDrafts
       this.#cursors = snapshot.cursors
       this.isRevoked = snapshot.isRevoked
     }
@@ -144,7 +151,18 @@ export class Memory {
 
   loadWholeJournal(): void {
     this.readJournal()
-    for (const event of this.#journal?.all() ?? []) this.book.add(event)
+    if (!this.#isWholeJournalLoaded) for (const event of this.#journal?.all() ?? []) this.book.add(event)
+    this.#isWholeJournalLoaded = true
+  }
+
+  /** Loads at least so many of the newest drafts, with all others of the same second. */
+  loadNewestDrafts(count: number): void {
+    this.readJournal()
+    this.#foldChanges()
+    const noted = this.#newestDrafts
+    const from = noted[count - 1]?.created_at ?? 0
+    if (noted.length === NEWEST_DRAFTS_NOTED && noted.at(-1)!.created_at >= from) return this.loadWholeJournal()
+    for (const { id, created_at } of noted) if (created_at >= from) this.book.draft(id)
   }
 
   save(): void {
@@ -161,6 +179,7 @@ export class Memory {
         bookmark: this.#journal.bookmark,
         folded,
         unansweredIds,
+        newestDrafts: this.#newestDrafts,
         isRevoked,
         hasReadSettings,
         cursors,
@@ -215,11 +234,15 @@ export class Memory {
       const acceptance = this.#acceptance(id)
       if (acceptance) fold(this.#folded, acceptance)
     }
+    if (this.#changedDrafts.size === 0) return
+    const newest = this.#newestDrafts.filter(({ id }) => !this.#changedDrafts.has(id))
     for (const id of this.#changedDrafts) {
       const draft = this.book.draft(id)
+      if (draft) newest.push({ id, created_at: draft.created_at })
       if (draft && stateOf(this.book, draft) === 'pending') this.#unansweredIds.add(id)
       else this.#unansweredIds.delete(id)
     }
+    this.#newestDrafts = newest.sort(newestFirst).slice(0, NEWEST_DRAFTS_NOTED)
     this.#changedDrafts.clear()
     this.#unfoldedEvents.clear()
   }

@@ -1,5 +1,5 @@
 import { unrepeatable } from '../../shared/node/relay/unrepeatable'
-import { Bridge, NoBridgeError } from '../../shared/node/relay/bridge'
+import { HttpBridge, NoBridgeError } from '../../shared/node/relay/bridge'
 import type { RelayConnection } from '../../shared/node/relay/connection'
 import { httpRequest } from '../../shared/node/relay/http'
 import type { PageSource } from '../../shared/node/relay/paging'
@@ -68,11 +68,11 @@ export class RelayClient {
 
   #requests(signal: AbortSignal, { onceWithinMs, avoidsLent }: Patience): Requests {
     const timeoutMs = onceWithinMs ?? this.access.timeoutMs
-    const bridge = new Bridge({ ...this.access, timeoutMs, signal, transport: { request: httpRequest } })
+    const bridge = new HttpBridge({ ...this.access, timeoutMs, signal, transport: { request: httpRequest } })
     const overSocket = <T>(request: (socket: RelayConnection) => Promise<T>): Promise<T> =>
       within(timeoutMs, signal, this.#socket(avoidsLent).then(request))
 
-    const send = <T>(request: (way: Bridge | RelayConnection) => Promise<T>): Promise<T> =>
+    const send = <T>(request: (way: HttpBridge | RelayConnection) => Promise<T>): Promise<T> =>
       withRetries(onceWithinMs ? 1 : ATTEMPTS, signal, async () => {
         try {
           if (this.#hasBridge) return await request(bridge)

@@ -37,7 +37,7 @@ export class Verdicts {
       const isEnough = (served: ReadonlyMap<string, number>): boolean =>
         served.size >= limit && [...served.keys()].filter((id) => memory.book.draft(id, isSought)).length >= limit
       await sync.readNewestDrafts(isEnough, signal)
-      memory.loadWholeJournal()
+      memory.loadNewestDrafts(channel ? Infinity : limit)
       for (const draft of memory.book.drafts(isSought)) if (entries.push(draft) >= limit) break
     }
     const served = await sync.lookUp(entries, signal)

@@ -5,7 +5,7 @@ import type { Agent } from '../core'
 import { isUndecided, type Copies, type CopyRecord, type Edit, type SignedVersion } from './copies'
 import type { Found, Permissions } from './disk'
 import { idOf, RecordFolder } from './records'
-import type { Sender } from './sender'
+import type { EditSender } from './sender'
 import type { Seen, Swaps } from './swaps'
 import type { FileEvent, WatchedFile } from './types'
 
@@ -22,7 +22,7 @@ type FileRecord = {
   stoodTextIds?: string[]
 }
 
-export type Comparison = {
+export type FileComparison = {
   file: WatchedFile
   found: Found & { kind: 'nothing' | 'text' }
   signed: SignedVersion | undefined
@@ -30,7 +30,7 @@ export type Comparison = {
   isNamed: boolean
 }
 
-type Parts = { copies: Copies; swaps: Swaps; sender: Sender; emit: (event: FileEvent) => void; isAfter: boolean }
+type Parts = { copies: Copies; swaps: Swaps; sender: EditSender; emit: (event: FileEvent) => void; isAfter: boolean }
 
 const recordId = ({ path, location }: WatchedFile): string => idOf(path, location)
 
@@ -50,7 +50,7 @@ export class Reconciler {
     if (!this.#records.read(recordId(file))) this.#records.write(recordId(file), { isFirstVersion: true })
   }
 
-  reconcile(comparison: Comparison): void {
+  reconcile(comparison: FileComparison): void {
     const id = recordId(comparison.file)
     const before = this.#records.read(id) ?? {}
     // Without the owner's word for it, the remembered version cannot be enforced: the file is proposed afresh.
@@ -83,7 +83,7 @@ export class Reconciler {
     emit({ type: 'held', path: file.path, copy: copies.describe(copy), isRepeat: false })
   }
 
-  #act({ file, found, signed, isNamed }: Comparison, record: FileRecord): [FileRecord, FileEvent?] {
+  #act({ file, found, signed, isNamed }: FileComparison, record: FileRecord): [FileRecord, FileEvent?] {
     const { copies, swaps, sender, isAfter } = this.parts
     const { path } = file
     const text = found.kind === 'text' ? found.text : null

@@ -23,7 +23,7 @@ type Listeners = {
   onProblem: (message: string) => void
 }
 
-export class Sender {
+export class EditSender {
   /** Ids and paths of the copies to send, oldest first. */
   readonly #queue = new Map<string, string>()
   /** For each path, the ids of the copies that await a verdict. */

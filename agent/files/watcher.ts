@@ -10,7 +10,7 @@ import { FolderWatches } from './folder-watches'
 import { Links } from './links'
 import { Reconciler } from './reconciler'
 import { coverageOf, rememberedScopes, rememberScopes, type Coverage, type NamedScope } from './scopes'
-import { Sender } from './sender'
+import { EditSender } from './sender'
 import { SignedFiles } from './signed-files'
 import { SkippedFiles } from './skipped-files'
 import { Swaps } from './swaps'
@@ -28,7 +28,7 @@ export class FileWatcher {
   readonly #signed: SignedFiles
   readonly #copies: Copies
   readonly #swaps: Swaps
-  readonly #sender: Sender
+  readonly #sender: EditSender
   readonly #reconciler: Reconciler
   readonly #links: Links
   readonly #folders: FolderWatches
@@ -59,7 +59,7 @@ export class FileWatcher {
       onLateUnsendable: (file, aside) => this.#reconciler.holdLateUnsendable(file, aside),
       onProblem,
     })
-    this.#sender = new Sender(agent, this.#copies, {
+    this.#sender = new EditSender(agent, this.#copies, {
       signedTextOf: (path) => this.#signed.versionOf(path)?.text,
       onDecided: (copy) => {
         emit({ type: 'decided', path: copy.path, copy: this.#copies.describe(copy) })

@@ -9,13 +9,13 @@ import { chatHandlers } from './chat/chat'
 import type { FeatureCalls, Publish, RelayChoice } from './contract'
 import type { CheckThreads } from './ingest/check'
 import { Ingest } from './ingest/ingest'
-import { standingOf } from './model/examination'
+import { placeOf } from './model/examination'
 import { Folding } from './model/folding'
 import { Notifier } from './model/notifier'
 import { Queue } from './model/queue'
 import { Rosters } from './model/rosters'
 import { decide, previewDecision } from './outbox/decide'
-import { Membership } from './outbox/membership'
+import { RosterChanges } from './outbox/roster-changes'
 import { Outbox } from './outbox/outbox'
 import { previewChange, signChange } from './outbox/own-change'
 import { saving } from './store/saving'
@@ -63,7 +63,7 @@ export function openConsole(setup: ConsoleSetup): OwnerConsole {
   })
   const caughtUp = (): Promise<void> => ingest.settled().then(() => folding.finished())
   const outbox = new Outbox({ model, relays: ingest, signer, caughtUp, signal, onFailure })
-  const membership = new Membership(model, signer, () => ingest.urls)
+  const rosterChanges = new RosterChanges(model, signer, () => ingest.urls)
   const notifier = new Notifier(model, signal, {
     settled: () => ingest.settled(),
     tell: (drafts) => publish('arrivals', drafts),
@@ -89,7 +89,7 @@ export function openConsole(setup: ConsoleSetup): OwnerConsole {
   const calls: Handlers<FeatureCalls> = {
     review: (choice) => reviewOf(model, choice, topics.isProvisional),
     revision: ({ id }) => {
-      const request = standingOf(model, id)?.draft.payload.request
+      const request = placeOf(model, id)?.draft.payload.request
       return request ? valuesIn(request) : null
     },
     rejected: () => topics.queue.rejected(),
@@ -111,11 +111,11 @@ export function openConsole(setup: ConsoleSetup): OwnerConsole {
     agent: ({ key }) => describeAgent(model, ingest, key),
     previewChange: (request) => previewChange(model, request),
     signChange: (request) => shown(signChange(model, request)),
-    inviteAgent: (typed) => shown(membership.inviteAgent(typed)),
-    invite: ({ agent, relay }) => membership.invite(agent, relay),
-    attest: (typed) => shown(membership.attest(typed)),
-    revoke: ({ agent, replace }) => shown(membership.revoke(agent, replace)),
-    mute: ({ pubkey, muted }) => shown(membership.mute(pubkey, muted)),
+    inviteAgent: (typed) => shown(rosterChanges.inviteAgent(typed)),
+    invite: ({ agent, relay }) => rosterChanges.invite(agent, relay),
+    attest: (typed) => shown(rosterChanges.attest(typed)),
+    revoke: ({ agent, replace }) => shown(rosterChanges.revoke(agent, replace)),
+    mute: ({ pubkey, muted }) => shown(rosterChanges.mute(pubkey, muted)),
 
     ...historyHandlers({ store, signer, roster, ingest, archiveThreads, signal, publish, onFailure }),
     ...chatHandlers({ store, signer, transport, relays: ingest, roster, caughtUp, publish, signal, onFailure }),

@@ -1,5 +1,5 @@
 import { contextBridge, ipcRenderer } from 'electron'
-import { CALL_CHANNEL, HELLO_CHANNEL, TOPIC_CHANNEL, type Answer, type Hello, type Update } from './ipc/channels'
+import { CALL_CHANNEL, HELLO_CHANNEL, TOPIC_CHANNEL, type CallReply, type Hello, type Update } from './ipc/channels'
 
 type Watcher = { topic: string; listener(json: string): void }
 
@@ -30,7 +30,7 @@ function watch(topic: string, listener: Watcher['listener']): () => void {
 }
 
 async function call(name: string, args: unknown): Promise<unknown> {
-  const answer: Answer = await ipcRenderer.invoke(CALL_CHANNEL, name, args)
+  const answer: CallReply = await ipcRenderer.invoke(CALL_CHANNEL, name, args)
   if ('error' in answer) throw new Error(answer.error)
   return answer.result
 }

@@ -1,5 +1,5 @@
 import { useRef } from 'react'
-import type { Settings } from '../../shared/api/session'
+import type { AppSettings } from '../../shared/api/session'
 import { Badge } from '../components/Badge'
 import { Checkbox } from '../components/Checkbox'
 import { CopyButton } from '../components/CopyBlock'
@@ -18,7 +18,7 @@ import { RelaysSection } from './RelaysSection'
 import { Row, Section } from './Section'
 import './settings.css'
 
-function DesktopSection({ settings: { notifications, startAtLogin } }: { settings: Settings }) {
+function DesktopSection({ settings: { notifications, startAtLogin } }: { settings: AppSettings }) {
   const action = useAction()
   const section = useRef<HTMLElement>(null)
   // A shortcut may change a switch that is out of sight.
@@ -62,7 +62,7 @@ function DesktopSection({ settings: { notifications, startAtLogin } }: { setting
   )
 }
 
-function AboutSection({ settings: { version, electron, profileFolder } }: { settings: Settings }) {
+function AboutSection({ settings: { version, electron, profileFolder } }: { settings: AppSettings }) {
   const runtime = electron.isFallback
     ? `Runs on Electron ${electron.version}, since Electron ${electron.intended} could not be downloaded. It lacks newer security fixes, so the download is tried again daily.`
     : `Runs on Electron ${electron.version}.`

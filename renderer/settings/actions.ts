@@ -1,9 +1,9 @@
 // The names of the actions in Settings, which the palette offers on every screen.
-import type { Owner, Settings } from '../../shared/api/session'
+import type { Owner, AppSettings } from '../../shared/api/session'
 
 export const STOP_RELAY = 'Stop relay'
 
-export const relayToggleLabel = (relay: Settings['builtIn']): string =>
+export const relayToggleLabel = (relay: AppSettings['builtIn']): string =>
   !relay ? 'Use the built-in relay' : relay.state === 'running' ? STOP_RELAY : 'Start relay'
 
 export const switchLabel = (what: 'notifications' | 'Start at login', isOn: boolean | null): string =>
@@ -16,7 +16,10 @@ export const STORAGE_TASKS: Record<Owner['storage'], { passphrase?: string; keyc
 }
 
 /** Each is the label of a shortcut that the screen declares. */
-export const settingsActions = ({ builtIn, notifications, startAtLogin }: Settings, { storage }: Owner): string[] => [
+export const settingsActions = (
+  { builtIn, notifications, startAtLogin }: AppSettings,
+  { storage }: Owner,
+): string[] => [
   'Add relay',
   'Reconnect to the relays',
   relayToggleLabel(builtIn),

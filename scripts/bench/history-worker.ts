@@ -4,7 +4,7 @@ import type { NostrEvent } from '../../shared/protocol/events/event'
 import type { Identity } from '../../shared/protocol/events/signatures'
 import { serveJobs } from '../../shared/node/threads/worker-pool'
 import { nowSeconds } from '../../shared/protocol/base/time'
-import { Author, newKeys, type AgentKeys } from './author'
+import { Author, newKeys, type AgentKeys } from '../samples/author'
 import { newPrompt, revised } from './texts'
 
 export type Habits = {

@@ -1,6 +1,6 @@
 import { createAgent, type Agent, type Draft } from '../../agent'
 import { scratchFolder } from '../../test/support/desktop.js'
-import { Author, connect } from './author'
+import { Author, connect } from '../samples/author'
 import type { Fleet } from './fleet'
 import { COMMAND, HOST_NODE, run } from './processes'
 import { whole } from './report'

@@ -8,7 +8,7 @@ import { tagValue, type NostrEvent } from '../../shared/protocol/events/event'
 import type { Identity } from '../../shared/protocol/events/signatures'
 import { signerOf } from '../../shared/protocol/events/signer'
 import { hashOf } from '../../shared/protocol/settings/fold'
-import { Author, newKeys, type AnswerExtras, type Sent } from '../bench/author'
+import { Author, newKeys, type AnswerExtras, type Sent } from '../samples/author'
 import { AGENTS_FILE, DOCS, LEAD, RELEASE, TRIAGE } from './prompts'
 
 const HOUR = 3600

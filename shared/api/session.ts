@@ -44,7 +44,7 @@ export type BuiltInRelayState = {
   problem: string | null
 }
 
-export type Settings = {
+export type AppSettings = {
   /** Without the built-in relay. */
   relays: string[]
   /** Null where this profile does not use it. */
@@ -111,7 +111,7 @@ export type SessionCalls = {
 
 export type SessionTopics = {
   session: Session
-  settings: Settings
+  settings: AppSettings
   notices: Notice[]
   /** From a menu, the tray or a notification. `serial` grows, so that the same place can be asked for twice. */
   navigate: { screen: Screen; draftId?: string; serial: number }

@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { Bridge, NoBridgeError } from '../../shared/node/relay/bridge'
+import { HttpBridge, NoBridgeError } from '../../shared/node/relay/bridge'
 import { RelayConnection } from '../../shared/node/relay/connection'
 import { network } from '../../shared/node/relay/network'
 import { networkError } from '../../shared/node/relay/relay-error'
@@ -149,7 +149,7 @@ test('a path is kept as typed, and a web server’s redirect or lost Upgrade hea
 
 test.each([200, 301, 400, 403, 404, 501])('a web page with status %i is no bridge', async (status) => {
   const host = await webServer((_, response) => response.writeHead(status).end('<html>'))
-  const bridge = new Bridge({ url: `ws://${host}`, signer, transport: network })
+  const bridge = new HttpBridge({ url: `ws://${host}`, signer, transport: network })
   await expect(bridge.publish(note())).rejects.toBeInstanceOf(NoBridgeError)
 })
 

@@ -1,19 +1,18 @@
 import { channelIdsOf, describeChannels, type ChannelDetails } from '../../../shared/node/chat/channels'
 import { fetchByAuthors, newestValid } from '../../../shared/node/chat/discovery'
-import { askEach, promptly, type Failure, type Reach } from '../../../shared/node/chat/relays'
+import { askEach, promptly, type RelayFailure, type Reach } from '../../../shared/node/chat/relays'
 import { conversationId } from '../../../shared/api/chat'
 import type { RelayConnection } from '../../../shared/node/relay/connection'
-import type { NostrEvent } from '../../../shared/protocol/events/event'
+import { isAttestedBy } from '../../../shared/protocol/drafts/attestation'
+import { PROFILE_KIND, type NostrEvent } from '../../../shared/protocol/events/event'
 import type { RelayError } from '../../../shared/node/relay/relay-error'
-import type { ChatTables } from '../store/chat'
 import type { Store } from '../store/store'
 
 /** Just under a minute, so that a screen which asks once a minute finds it stale each time. */
 export const FRESH_MS = 55_000
 
 type Parts = {
-  store: Pick<Store, 'writeReplaceable'>
-  tables: ChatTables
+  store: Pick<Store, 'chat' | 'writeReplaceable' | 'profiles' | 'owner'>
   reach: Reach
   signal: AbortSignal
   onChange(): void
@@ -34,20 +33,22 @@ export class Directory {
   constructor(readonly parts: Parts) {}
 
   event(pubkey: string, kind: number): NostrEvent | undefined {
-    return this.parts.tables.listing(pubkey, kind)?.event
+    return this.parts.store.chat.listing(pubkey, kind)?.event
   }
 
   /** An older or invalid event never replaces the stored one. */
   add(event: NostrEvent): void {
     const { pubkey, kind, content } = event
-    const held = this.parts.tables.listing(pubkey, kind)
+    const { profiles, owner } = this.parts.store
+    if (kind === PROFILE_KIND) return profiles.add(event, !profiles.isStale(event) && isAttestedBy(event, owner.pubkey))
+    const held = this.parts.store.chat.listing(pubkey, kind)
     if (newestValid(held ? [held.event, event] : [event], kind, pubkey) !== event) return
     const change = { changedAt: event.created_at, previous: held?.event.content ?? null }
-    this.parts.tables.saveListing({ ...(held?.event.content === content ? held : change), event })
+    this.parts.store.chat.saveListing({ ...(held?.event.content === content ? held : change), event })
   }
 
   /** Those of these relays that failed when they were last asked. */
-  failuresOf(urls: string[]): Failure[] {
+  failuresOf(urls: string[]): RelayFailure[] {
     return [...new Set(urls)].flatMap((url) =>
       this.#failures.has(url) ? [{ url, error: this.#failures.get(url)! }] : [],
     )

@@ -1,4 +1,4 @@
-import type { Failure } from '../../../shared/node/chat/relays'
+import type { RelayFailure } from '../../../shared/node/chat/relays'
 import { remembered } from '../../../shared/protocol/base/collections'
 import { conversationId } from '../../../shared/api/chat'
 import type { RelayConnection } from '../../../shared/node/relay/connection'
@@ -6,11 +6,11 @@ import { ChatSocket, type SocketSetup } from './socket'
 import type { Ingest } from '../ingest/ingest'
 import type { Receiver } from './receiver'
 import type { Rooms } from './rooms'
-import { WRAPS, type ChatTables, type Conversation } from '../store/chat'
+import type { Store } from '../store/store'
+import { WRAPS, type Conversation } from '../store/chat'
 
 type Parts = {
-  owner: string
-  tables: ChatTables
+  store: Pick<Store, 'chat' | 'owner'>
   rooms: Rooms
   receiver: Receiver
   relays: Pick<Ingest, 'urls' | 'live'>
@@ -43,11 +43,11 @@ export class Listening {
 
   update(): void {
     if (!this.#isStarted) return
-    const { owner, tables, rooms, relays } = this.parts
+    const { store, rooms, relays } = this.parts
     const plan = new Map<string, Set<string>>()
     const want = (url: string, feed: string): unknown => remembered(plan, url, () => new Set<string>()).add(feed)
-    for (const url of [...relays.urls, ...rooms.inboxOf(owner).usable]) want(url, WRAPS)
-    for (const conversation of [...(this.opened ? [this.opened] : []), ...tables.conversations()]) {
+    for (const url of [...relays.urls, ...rooms.inboxOf(store.owner.pubkey).usable]) want(url, WRAPS)
+    for (const conversation of [...(this.opened ? [this.opened] : []), ...store.chat.conversations()]) {
       const { address } = conversation
       if (address.kind === 'channel') this.#channelsByFeed.set(feedOf(conversation), address.channel)
       // A bot that cannot find the owner's inbox list answers on its own relays.
@@ -63,7 +63,7 @@ export class Listening {
     return own?.isOpen ? own : this.parts.relays.live(url)?.connection
   }
 
-  failuresFor(conversation: Conversation): Failure[] {
+  failuresFor(conversation: Conversation): RelayFailure[] {
     const own = conversation.address.kind === 'direct' ? this.parts.relays.urls : []
     return [...new Set([...this.parts.rooms.relaysOf(conversation), ...own])].flatMap((url) => {
       const error = this.#sockets.get(url)?.problemWith(feedOf(conversation))

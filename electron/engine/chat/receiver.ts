@@ -9,7 +9,7 @@ import { verifyEvent } from '../../../shared/protocol/events/signatures'
 import type { Signer } from '../../../shared/protocol/events/signer'
 import { isWriteFailure } from '../../../shared/node/sqlite/database'
 import { nowSeconds } from '../../../shared/protocol/base/time'
-import { WRAPS, type ChatTables } from '../store/chat'
+import { WRAPS } from '../store/chat'
 import type { Store } from '../store/store'
 import type { Rooms } from './rooms'
 
@@ -23,8 +23,7 @@ const LONGEST_TEXT = 65_536
 const TURN_MS = 10
 
 type Parts = {
-  store: Pick<Store, 'writeReplaceable'>
-  tables: ChatTables
+  store: Pick<Store, 'chat' | 'writeReplaceable'>
   rooms: Rooms
   signer: Signer
   signal: AbortSignal
@@ -43,14 +42,14 @@ export class Receiver {
   async open(connection: RelayConnection, feed: string, channel?: string): Promise<Subscription> {
     const { url } = connection.options
     const startedAt = nowSeconds()
-    const cursor = Math.min(startedAt, this.parts.tables.cursor(feed, url) ?? startedAt - HISTORY_SECONDS)
+    const cursor = Math.min(startedAt, this.parts.store.chat.cursor(feed, url) ?? startedAt - HISTORY_SECONDS)
     const since = cursor - OVERLAP_SECONDS
     const filter = channel
       ? { kinds: [CHANNEL_MESSAGE_KIND], '#h': [channel], since }
       : { kinds: [GIFT_WRAP_KIND], '#p': [this.parts.signer.pubkey], since: since - BACKDATING_SECONDS }
     const take = (event: NostrEvent): void => (feed === WRAPS ? this.#takeWrap(event) : this.#takePost(event, feed))
     const subscription = await readAndListen(connection, filter, (event) => this.#inTurn(connection, () => take(event)))
-    this.#inTurn(connection, () => this.parts.tables.saveCursor(feed, url, startedAt))
+    this.#inTurn(connection, () => this.parts.store.chat.saveCursor(feed, url, startedAt))
     return subscription
   }
 
@@ -80,22 +79,22 @@ export class Receiver {
 
   /** The owner's other private messages are none of the console's business, and are not kept. */
   #takeWrap(event: NostrEvent): void {
-    if (this.parts.tables.hasWrap(event.id) || !verifyEvent(event).ok) return
-    const { store, tables, signer, rooms } = this.parts
+    if (this.parts.store.chat.hasWrap(event.id) || !verifyEvent(event).ok) return
+    const { store, signer, rooms } = this.parts
     const opened = unwrap(event, signer)
     const [peer = '', ...more] = opened.ok ? othersIn(opened.value, signer.pubkey) : []
-    const isKnown = tables.conversation(peer) !== undefined || rooms.agents.includes(peer)
+    const isKnown = store.chat.conversation(peer) !== undefined || rooms.agents.includes(peer)
     // Whoever holds a revoked key must not be able to speak under the agent's name.
     const isKept = isKnown && more.length === 0 && !(opened.ok && rooms.isRevoked(opened.value.pubkey))
     store.writeReplaceable(() => {
       if (opened.ok && isKept && !this.#isFiled(opened.value, peer)) this.#file(opened.value, peer)
-      tables.noteWrap(event.id, isKept)
+      store.chat.noteWrap(event.id, isKept)
     })
   }
 
   /** An unsent message of ours is not: the relay's copy proves that it arrived after all. */
   #isFiled({ id }: Message, conversation: string): boolean {
-    const state = this.parts.tables.stateOf(id, conversation)
+    const state = this.parts.store.chat.stateOf(id, conversation)
     return state === 'received' || state === 'sent'
   }
 
@@ -103,7 +102,7 @@ export class Receiver {
     const state = message.pubkey === this.parts.signer.pubkey ? 'sent' : 'received'
     const isLong = message.content.length > LONGEST_TEXT
     const content = isLong ? `${message.content.slice(0, LONGEST_TEXT).toWellFormed()}… [cut short]` : message.content
-    this.parts.tables.save({ conversation, message: { ...message, content }, state })
+    this.parts.store.chat.save({ conversation, message: { ...message, content }, state })
     this.parts.onMessage(conversation, message)
   }
 }

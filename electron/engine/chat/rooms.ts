@@ -1,9 +1,10 @@
-import { DISCOVERY_KINDS, INBOX_RELAYS_KIND, inboxRelaysOf, isFlaggedBot } from '../../../shared/node/chat/discovery'
+import { DISCOVERY_KINDS, INBOX_RELAYS_KIND, inboxRelaysOf } from '../../../shared/node/chat/discovery'
 import { conversationId, type Address } from '../../../shared/api/chat'
 import { PROFILE_KIND } from '../../../shared/protocol/events/event'
 import type { Roster } from '../../../shared/review/agents/roster'
 import { FRESH_MS, type Directory } from './directory'
-import type { ChatTables, Conversation } from '../store/chat'
+import type { Store } from '../store/store'
+import type { Conversation } from '../store/chat'
 
 /** Names and memberships change more rarely than manifests, and a channel has many. */
 const NAMES_FRESH_MS = 300_000
@@ -12,7 +13,12 @@ const MESSAGES_READ_FOR_SPEAKERS = 200
 /** As many as one request can ask about. */
 const AGENTS_PER_LOOKUP = 300
 
-type Parts = { owner: string; tables: ChatTables; directory: Directory; relays: { urls: string[] }; roster(): Roster }
+type Parts = {
+  store: Pick<Store, 'chat' | 'profiles' | 'owner'>
+  directory: Directory
+  relays: { urls: string[] }
+  roster(): Roster
+}
 
 /** Which conversations there are, who is in each, and which relays it may reach. */
 export class Rooms {
@@ -36,8 +42,12 @@ export class Rooms {
       })),
     )
     const offered = [...this.agents.map((pubkey): Address => ({ kind: 'direct', pubkey })), ...channels]
-    const conversations = [...offered.map((address) => ({ address })), ...this.parts.tables.conversations()]
+    const conversations = [...offered.map((address) => ({ address })), ...this.parts.store.chat.conversations()]
     return new Map(conversations.map((conversation) => [conversationId(conversation.address), conversation]))
+  }
+
+  find(id: string | null | undefined): Conversation | undefined {
+    return id ? this.all().get(id) : undefined
   }
 
   /** Where a key's private messages go, by its own list. */
@@ -59,7 +69,7 @@ export class Rooms {
   sourcesOf(conversation: Conversation): string[] {
     const { address, relay } = conversation
     const likely = address.kind === 'direct' ? [...this.parts.relays.urls, ...(relay ? [relay] : [])] : []
-    return [...likely, ...this.relaysOf(conversation), ...this.parts.tables.option('indexers')]
+    return [...likely, ...this.relaysOf(conversation), ...this.parts.store.chat.option('indexers')]
   }
 
   /** Recent speakers first. Where a relay keeps no member list, any of the owner's agents may be listening. */
@@ -69,7 +79,7 @@ export class Rooms {
     const members =
       this.parts.directory.channels.get(id)?.members.toSorted((a, b) => Number(b.isBot) - Number(a.isBot)) ?? []
     const present = members.length > 0 ? members.map(({ pubkey }) => pubkey) : this.agents
-    const speakers = this.parts.tables.messages(id, MESSAGES_READ_FOR_SPEAKERS).map(({ message }) => message.pubkey)
+    const speakers = this.parts.store.chat.messages(id, MESSAGES_READ_FOR_SPEAKERS).map(({ message }) => message.pubkey)
     return [...new Set([...speakers, ...present])].slice(0, MOST_PARTICIPANTS)
   }
 
@@ -79,16 +89,14 @@ export class Rooms {
     if (address.kind === 'direct') return participants
     const members = this.parts.directory.channels.get(conversationId(address))?.members ?? []
     const known = new Set([...this.agents, ...members.filter(({ isBot }) => isBot).map(({ pubkey }) => pubkey)])
-    return participants.filter(
-      (pubkey) => known.has(pubkey) || isFlaggedBot(this.parts.directory.event(pubkey, PROFILE_KIND)),
-    )
+    return participants.filter((pubkey) => known.has(pubkey) || this.parts.store.profiles.of(pubkey)?.isBot)
   }
 
   async discoverChannels(): Promise<void> {
-    const kept = this.parts.tables.conversations().map(({ address }) => address)
-    const { directory, owner, relays } = this.parts
+    const kept = this.parts.store.chat.conversations().map(({ address }) => address)
+    const { store, directory, relays } = this.parts
     const discover = async (relay: string): Promise<void> => {
-      await directory.fetchMemberships(relay, owner, NAMES_FRESH_MS)
+      await directory.fetchMemberships(relay, store.owner.pubkey, NAMES_FRESH_MS)
       const added = kept.flatMap((address) =>
         address.kind === 'channel' && address.relay === relay ? address.channel : [],
       )
@@ -132,7 +140,7 @@ export class Rooms {
     const nearby = first < 0 ? [pubkey] : agents.slice(first, first + AGENTS_PER_LOOKUP)
     await Promise.all([
       this.parts.directory.fetch(this.parts.relays.urls, DISCOVERY_KINDS, nearby),
-      this.parts.directory.fetch(this.parts.tables.option('indexers'), DISCOVERY_KINDS, [pubkey]),
+      this.parts.directory.fetch(this.parts.store.chat.option('indexers'), DISCOVERY_KINDS, [pubkey]),
     ])
   }
 }

@@ -7,7 +7,7 @@ import {
   type MessageTemplate,
 } from '../../../shared/protocol/chat/messages'
 import { askEach, describeFailures, fetchEvents, isUnknownKind } from '../../../shared/node/chat/relays'
-import { publishWrapped, type Failure, type Reach } from '../../../shared/node/chat/relays'
+import { publishWrapped, type RelayFailure, type Reach } from '../../../shared/node/chat/relays'
 import { botTags } from '../../../shared/protocol/commands'
 import { conversationId, type Address } from '../../../shared/api/chat'
 import type { RelayConnection } from '../../../shared/node/relay/connection'
@@ -18,11 +18,10 @@ import { nowSeconds } from '../../../shared/protocol/base/time'
 import type { Store } from '../store/store'
 import type { Directory } from './directory'
 import type { Rooms } from './rooms'
-import type { ChatTables, Conversation, StoredMessage } from '../store/chat'
+import type { Conversation, StoredMessage } from '../store/chat'
 
 type Parts = {
-  store: Pick<Store, 'write'>
-  tables: ChatTables
+  store: Pick<Store, 'chat' | 'write'>
   rooms: Rooms
   directory: Directory
   relays: { urls: string[] }
@@ -43,7 +42,7 @@ function templateOf(address: Address, content: string, to: string | null): Messa
     : { kind: CHANNEL_MESSAGE_KIND, content, tags: [['h', address.channel], ...(to ? [['p', to]] : []), ...routing] }
 }
 
-function explain(failures: Failure[], { kind }: Address): string {
+function explain(failures: RelayFailure[], { kind }: Address): string {
   if (failures.length === 0) return "This channel's relay is no longer one of yours. Add it again in Settings."
   const remedy = failures.some(({ error }) => isUnknownKind(error))
     ? ` It does not carry ${kind === 'direct' ? 'private messages: use a channel' : 'channels: write to the bot privately'}.`
@@ -56,7 +55,7 @@ function explain(failures: Failure[], { kind }: Address): string {
 }
 
 /** Stores a message, then sends it. Nothing is resent unasked: a command that runs hours late can do harm. */
-export class Sender {
+export class MessageSender {
   /** Relays that were found to refuse backdated wraps, and inbox lists. */
   readonly undated = new Set<string>()
   readonly listless = new Set<string>()
@@ -67,13 +66,13 @@ export class Sender {
 
   /** For what an earlier run left half sent. */
   failInterrupted(): void {
-    const { tables } = this.parts
-    for (const stored of tables.sending().filter(({ conversation }) => !this.#lines.has(conversation)))
-      tables.save({ ...stored, state: 'failed', problem: `${INTERRUPTED} ${UNCERTAIN}`, mayHaveArrived: true })
+    const { store } = this.parts
+    for (const stored of store.chat.sending().filter(({ conversation }) => !this.#lines.has(conversation)))
+      store.chat.save({ ...stored, state: 'failed', problem: `${INTERRUPTED} ${UNCERTAIN}`, mayHaveArrived: true })
   }
 
   send(conversation: Conversation, text: string, to: string | null): Result<null> {
-    const { store, tables } = this.parts
+    const { store } = this.parts
     const message = this.#compose(templateOf(conversation.address, text, to))
     if (!message.ok) return message
     const stored: StoredMessage = {
@@ -82,8 +81,8 @@ export class Sender {
       state: 'sending',
     }
     store.write(() => {
-      tables.keep({ ...conversation, hasSent: true })
-      tables.save(stored)
+      store.chat.keep({ ...conversation, hasSent: true })
+      store.chat.save(stored)
     })
     this.#inOrder(stored, () => this.#deliver(conversation, stored))
     return ok(null)
@@ -91,18 +90,18 @@ export class Sender {
 
   /** A message that may have arrived keeps its id, which a bot runs once. Any other is dated afresh. */
   retry(conversation: Conversation, failed: StoredMessage): void {
-    const { store, tables } = this.parts
+    const { store } = this.parts
     const stored: StoredMessage = { ...failed, state: 'sending', problem: undefined }
-    tables.save(stored)
+    store.chat.save(stored)
     this.#inOrder(stored, async () => {
       const isHeld = stored.mayHaveArrived ? await this.#isHeld(conversation, stored.message) : false
-      if (isHeld) return tables.save({ ...stored, state: 'sent' })
+      if (isHeld) return store.chat.save({ ...stored, state: 'sent' })
       const again = this.#compose({ ...stored.message, tags: stored.message.tags.filter(([name]) => name !== 'ms') })
       if (isHeld === undefined || !again.ok) return this.#deliver(conversation, stored)
       const fresh = { ...stored, message: again.value, mayHaveArrived: false }
       store.write(() => {
-        tables.discard(stored)
-        tables.save(fresh)
+        store.chat.discard(stored)
+        store.chat.save(fresh)
       })
       return this.#deliver(conversation, fresh)
     })
@@ -133,7 +132,7 @@ export class Sender {
   }
 
   async #deliver(conversation: Conversation, stored: StoredMessage): Promise<void> {
-    const { tables, rooms, directory, relays, signer, reach, onChange, onFailure } = this.parts
+    const { store, rooms, directory, relays, signer, reach, onChange, onFailure } = this.parts
     const { address } = conversation
     const { message } = stored
     if (address.kind === 'direct') {
@@ -152,7 +151,7 @@ export class Sender {
       }
     }
     const settle = (outcome: Pick<StoredMessage, 'state' | 'problem' | 'mayHaveArrived'>): void => {
-      if (tables.stateOf(message.id, stored.conversation) === 'sending') tables.save({ ...stored, ...outcome })
+      if (store.chat.stateOf(message.id, stored.conversation) === 'sending') store.chat.save({ ...stored, ...outcome })
       onChange()
     }
     const { answers, failures } = await askEach(rooms.relaysOf(conversation), async (url) => {
@@ -172,13 +171,13 @@ export class Sender {
 
   /** Tells bots where to answer. A list from another of the owner's clients, or one that may exist unseen, is left alone. */
   async #publishInboxList(conversation: Conversation): Promise<void> {
-    const { store, tables, rooms, directory, relays, signer, reach } = this.parts
+    const { store, rooms, directory, relays, signer, reach } = this.parts
     const own = relays.urls
     const sources = rooms.sourcesOf(conversation)
     const tags = inboxListTags(own)
     const isDue = (): boolean => {
       const held = directory.event(signer.pubkey, INBOX_RELAYS_KIND)
-      return !held || (held.id === tables.option('inboxListId') && String(held.tags) !== String(tags))
+      return !held || (held.id === store.chat.option('inboxListId') && String(held.tags) !== String(tags))
     }
     const targets = own.filter((url) => !this.listless.has(url))
     if (!isDue() || targets.length === 0 || directory.failuresOf(sources).length > 0) return
@@ -190,7 +189,7 @@ export class Sender {
     for (const { url, error } of failures) if (error.fault === 'refused') this.listless.add(url)
     if (answers.size > 0)
       store.write(() => {
-        tables.saveOption('inboxListId', list.id)
+        store.chat.saveOption('inboxListId', list.id)
         directory.add(list)
       })
   }

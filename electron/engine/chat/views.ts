@@ -1,6 +1,6 @@
 import { manifestOf } from '../../../shared/node/chat/discovery'
 import { parentOf } from '../../../shared/protocol/chat/messages'
-import { describeFailures, type Failure } from '../../../shared/node/chat/relays'
+import { describeFailures, type RelayFailure } from '../../../shared/node/chat/relays'
 import { remembered } from '../../../shared/protocol/base/collections'
 import { addressedBots, MANIFEST_KIND } from '../../../shared/protocol/commands'
 import {
@@ -12,19 +12,16 @@ import {
 } from '../../../shared/api/chat'
 import type { ChatOverview, ConversationRow, ConversationView, MessageView } from '../../../shared/api/chat'
 import type { Person } from '../../../shared/api/inbox'
-import { PROFILE_KIND } from '../../../shared/protocol/events/event'
-import { profileName } from '../../../shared/protocol/events/profile'
 import { counted } from '../../../shared/protocol/base/text'
 import type { Roster } from '../../../shared/review/agents/roster'
 import type { Store } from '../store/store'
 import type { Directory } from './directory'
 import type { Rooms } from './rooms'
-import type { Sender } from './sender'
-import type { Activity, ChatTables, Conversation, StoredMessage } from '../store/chat'
+import type { MessageSender } from './sender'
+import type { ConversationActivity, Conversation, StoredMessage } from '../store/chat'
 
 type Parts = {
-  store: Pick<Store, 'owner' | 'senders' | 'channels'>
-  tables: ChatTables
+  store: Pick<Store, 'chat' | 'owner' | 'profiles' | 'channels'>
   rooms: Rooms
   directory: Directory
   relays: { urls: string[] }
@@ -38,31 +35,31 @@ const MOST_BOTS = 50
 const hosts = (urls: string[]): string => urls.map((url) => new URL(url).host).join(', ')
 
 /** What the window is shown. One is made for each publication, so that its caches cannot go stale. */
-export class Views {
+export class ChatViews {
   readonly #people = new Map<string, Person>()
-  #activity?: Map<string, Activity>
+  #activity?: Map<string, ConversationActivity>
 
   constructor(readonly parts: Parts) {}
 
   overview(): ChatOverview {
-    const { tables, rooms, relays } = this.parts
+    const { store, rooms, relays } = this.parts
     const rows = [...rooms.all().values()].map(({ address }) => this.#row(address))
     const atMs = ({ id }: ConversationRow): number => this.#activityOf(id)?.atMs ?? 0
     rows.sort((a, b) => atMs(b) - atMs(a) || (a.name ?? a.id).localeCompare(b.name ?? b.id))
-    return { rows, relays: relays.urls, indexers: tables.option('indexers') }
+    return { rows, relays: relays.urls, indexers: store.chat.option('indexers') }
   }
 
   /** `down` lists the relays on which replies are not being heard. */
   conversation(
     conversation: Conversation,
     limit: number,
-    down: Failure[],
-    sender: Sender,
+    down: RelayFailure[],
+    sender: MessageSender,
   ): Omit<ConversationView, 'isRefreshing'> {
-    const { store, tables, rooms } = this.parts
+    const { store, rooms } = this.parts
     const { address } = conversation
     const row = this.#row(address)
-    const messages = tables.messages(row.id, limit + 1)
+    const messages = store.chat.messages(row.id, limit + 1)
     const participants = rooms.participantsOf(address)
     const bots = rooms.botsAmong(participants, address)
     const people = new Set([...participants, store.owner.pubkey, ...rooms.agents])
@@ -70,7 +67,7 @@ export class Views {
       ...row,
       audience: this.#audience(address),
       hasSent: conversation.hasSent ?? false,
-      isKept: tables.conversation(row.id) !== undefined,
+      isKept: store.chat.conversation(row.id) !== undefined,
       messages: messages
         .slice(0, limit)
         .reverse()
@@ -79,33 +76,33 @@ export class Views {
       bots: this.#menuOf(bots),
       agents: address.kind === 'channel' ? bots.map((pubkey) => this.#person(pubkey)) : [],
       people: [...people].map((pubkey) => this.#person(pubkey)),
-      recents: tables.option('recents'),
+      recents: store.chat.option('recents'),
       notices: [...this.#trouble(conversation, down), ...this.#limits(conversation, sender)],
     }
   }
 
   agentManifest(agent: string): AgentManifest {
-    const { tables, directory, relays } = this.parts
-    const listing = tables.listing(agent, MANIFEST_KIND)
+    const { store, directory, relays } = this.parts
+    const listing = store.chat.listing(agent, MANIFEST_KIND)
     const previous = listing?.previous ? manifestOf({ content: listing.previous }) : null
     return {
       bot: this.#bot(agent),
       changedAt: listing?.changedAt ?? null,
       previous: previous?.manifest.commands ?? null,
-      problem: describeFailures(directory.failuresOf([...relays.urls, ...tables.option('indexers')])) || null,
+      problem: describeFailures(directory.failuresOf([...relays.urls, ...store.chat.option('indexers')])) || null,
     }
   }
 
-  #activityOf(id: string): Activity | undefined {
-    this.#activity ??= new Map(this.parts.tables.activity().map((activity) => [activity.conversation, activity]))
+  #activityOf(id: string): ConversationActivity | undefined {
+    this.#activity ??= new Map(this.parts.store.chat.activity().map((activity) => [activity.conversation, activity]))
     return this.#activity.get(id)
   }
 
   #row(address: Address): ConversationRow {
-    const { store, tables, directory } = this.parts
+    const { store, directory } = this.parts
     const id = conversationId(address)
     const activity = this.#activityOf(id)
-    const text = (activity && tables.messages(id, 1)[0]?.message.content) ?? ''
+    const text = (activity && store.chat.messages(id, 1)[0]?.message.content) ?? ''
     const name =
       address.kind === 'direct'
         ? this.#person(address.pubkey).name
@@ -119,16 +116,10 @@ export class Views {
 
   /** The name that the owner accepted comes before the one that a key gives itself. */
   #person(pubkey: string): Person {
-    const { store, directory, roster } = this.parts
-    const ownName = (): string | null => {
-      // The inbox keeps the profiles of senders up to date. The directory is for others, who only chat.
-      const sender = store.senders.all.get(pubkey)?.profile
-      const profile = sender ? undefined : directory.event(pubkey, PROFILE_KIND)
-      return sender?.name ?? (profile && profileName(profile)) ?? (pubkey === store.owner.pubkey ? 'You' : null)
-    }
+    const { store, roster } = this.parts
     return remembered(this.#people, pubkey, () => {
       const agent = roster().get(pubkey)
-      const name = agent?.name ?? ownName()
+      const name = agent?.name ?? store.profiles.of(pubkey)?.name ?? (pubkey === store.owner.pubkey ? 'You' : null)
       return { pubkey, name: agent?.isRevoked ? `Revoked: ${name ?? 'an agent'}` : name }
     })
   }
@@ -174,16 +165,16 @@ export class Views {
       : `Anyone who can sign in to ${hosts([address.relay])} can read what you send.`
   }
 
-  #trouble(conversation: Conversation, down: Failure[]): ChatNotice[] {
+  #trouble(conversation: Conversation, down: RelayFailure[]): ChatNotice[] {
     const failures = this.parts.directory.failuresOf(this.parts.rooms.sourcesOf(conversation))
     const unasked = failures.filter((failure) => !down.some(({ url }) => url === failure.url))
-    const notice = (opening: string, list: Failure[]): ChatNotice[] =>
+    const notice = (opening: string, list: RelayFailure[]): ChatNotice[] =>
       list.length > 0 ? [{ text: `${opening} ${describeFailures(list)}`, remedy: 'retry' }] : []
     return [...notice('Messages are not arriving from', down), ...notice('Commands could not be looked up on', unasked)]
   }
 
   /** What Buzz's relay, or a bot's own setup, keeps a private conversation from doing. */
-  #limits(conversation: Conversation, { undated, listless }: Sender): ChatNotice[] {
+  #limits(conversation: Conversation, { undated, listless }: MessageSender): ChatNotice[] {
     const { address, relay } = conversation
     if (address.kind !== 'direct') return []
     if (this.parts.rooms.isRevoked(address.pubkey)) return [{ text: REVOKED, remedy: null }]

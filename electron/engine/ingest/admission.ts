@@ -1,4 +1,4 @@
-import { CHANNEL_DETAILS_KIND } from '../../../shared/node/chat/channels'
+import { CHANNEL_DETAILS_KIND } from '../../../shared/protocol/drafts/channel'
 import { purposeOf, slotOf } from '../../../shared/protocol/control/app-data'
 import { reportSlot } from '../../../shared/protocol/control/report'
 import { authTagOf } from '../../../shared/protocol/drafts/attestation'

@@ -6,7 +6,7 @@ import { tagValue, type NostrEvent } from '../../../shared/protocol/events/event
 const JOB_SIZE = 128
 
 /** `isUrgent`: the queue may be waiting for it. The others hold drafts, each just behind its resolutions. */
-export type Batch = { events: NostrEvent[]; isUrgent: boolean }
+export type EventGroup = { events: NostrEvent[]; isUrgent: boolean }
 
 /**
  * The events of one source that are not stored yet. A draft for which a resolution has arrived is checked together
@@ -62,7 +62,7 @@ export class Backlog {
   }
 
   /** What a download has just brought is checked one batch at a time, which leaves the other cores to the download. */
-  take({ isAnyBeingChecked }: { isAnyBeingChecked: boolean }): Batch | undefined {
+  take({ isAnyBeingChecked }: { isAnyBeingChecked: boolean }): EventGroup | undefined {
     if (this.holds === 0) this.giveUpPairing()
     if (this.#urgent.length > 0) return { events: this.#urgent.splice(0, JOB_SIZE), isUrgent: true }
     // The last one is still being filled.

@@ -7,7 +7,7 @@ import { DELETION_KIND, PUBLISH_WINDOW_SECONDS, type Filter } from '../../../sha
 import { RECORD_KINDS } from '../../../shared/review/agents/buzz-records'
 import type { Holding } from '../store/relays'
 import type { Store } from '../store/store'
-import { unlessRefused, writeIfPossible, type Reader } from './reader'
+import { unlessRefused, writeIfPossible, type RelayReader } from './reader'
 
 /** Both bounds are included, and a missing one is open. */
 type Range = Pick<Filter, 'since' | 'until'>
@@ -30,7 +30,7 @@ export class Download {
   readonly #ownEvents: Filter
 
   constructor(
-    readonly reader: Reader,
+    readonly reader: RelayReader,
     readonly store: Store,
     readonly owner: string,
   ) {

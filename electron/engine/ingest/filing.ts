@@ -1,8 +1,7 @@
-import { CHANNEL_DETAILS_KIND } from '../../../shared/node/chat/channels'
+import { CHANNEL_DETAILS_KIND } from '../../../shared/protocol/drafts/channel'
 import { purposeOf } from '../../../shared/protocol/control/app-data'
 import { DRAFT_KIND, DRAFT_KINDS } from '../../../shared/protocol/drafts/envelope'
-import { DELETION_KIND, newestFirst, PROFILE_KIND, tagValue, tagValues } from '../../../shared/protocol/events/event'
-import { profileName } from '../../../shared/protocol/events/profile'
+import { DELETION_KIND, PROFILE_KIND, tagValue, tagValues } from '../../../shared/protocol/events/event'
 import { parseRecord, RECORD_KINDS } from '../../../shared/review/agents/buzz-records'
 import type { Store } from '../store/store'
 import type { Checked } from './check'
@@ -12,7 +11,7 @@ import type { Strangers } from './strangers'
 const MOST_DELETION_TARGETS = 1000
 
 /** What became of an event: the result of its checks, or the reason that it needed none. */
-export type Outcome = Checked | { is: 'copy' | 'unwanted' }
+export type Finding = Checked | { is: 'copy' | 'unwanted' }
 
 const urlsOf = ({ url }: Source): string[] => (url === null ? [] : [url])
 
@@ -25,14 +24,11 @@ export class Filing {
   ) {}
 
   isStored(incoming: Incoming): boolean {
-    const { drafts, records, senders, notes, reports } = this.store
+    const { drafts, records, profiles, notes, reports } = this.store
     const { event, source } = incoming
     if (DRAFT_KINDS.includes(event.kind)) return this.#seqOf(incoming) !== undefined
     if (event.kind === DELETION_KIND) return drafts.hasDeletion(event.id, this.deletionTargets(incoming)[0] ?? '')
-    if (event.kind === PROFILE_KIND) {
-      const held = senders.all.get(event.pubkey)?.profile
-      return held !== undefined && newestFirst(held, event) <= 0
-    }
+    if (event.kind === PROFILE_KIND) return profiles.isStale(event)
     const purpose = purposeOf(event)
     if (!purpose) return records.has(event.id)
     return purpose === 'report' ? reports.isStale(event, urlsOf(source)) : notes.known(event) !== undefined
@@ -51,7 +47,7 @@ export class Filing {
   }
 
   /** `keys` are the conversation keys that the checks used. */
-  file(incoming: Incoming, outcome: Outcome, keys: Record<string, string>): void {
+  file(incoming: Incoming, outcome: Finding, keys: Record<string, string>): void {
     const { event, source } = incoming
     const { drafts, senders, notes, reports, rejections, relays } = this.store
     const urls = urlsOf(source)
@@ -99,11 +95,10 @@ export class Filing {
 
   #fileSigned(incoming: Incoming, isAttested: boolean): void {
     const { event } = incoming
-    const { id, created_at, kind, pubkey } = event
+    const { kind } = event
     if (kind === DELETION_KIND) this.store.drafts.addDeletion(event, this.deletionTargets(incoming))
     else if (kind === CHANNEL_DETAILS_KIND) this.store.channels.add(event)
-    else if (kind === PROFILE_KIND)
-      this.store.senders.update(pubkey, { profile: { id, created_at, name: profileName(event), isAttested } })
+    else if (kind === PROFILE_KIND) this.store.profiles.add(event, isAttested)
     else {
       const record = parseRecord(event)
       if (!record.ok) return this.file(incoming, { is: 'rejected', step: 'content', cause: record.error }, {})

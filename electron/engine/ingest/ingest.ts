@@ -1,12 +1,12 @@
 import type { RelayState, SyncState } from '../../../shared/api/inbox'
 import type { Transport } from '../../../shared/node/relay/transport'
 import { nowSeconds } from '../../../shared/protocol/base/time'
-import { canonicalId, NO_CHANNEL } from '../../../shared/protocol/drafts/channel'
+import { canonicalId, isChannelId, NO_CHANNEL } from '../../../shared/protocol/drafts/channel'
 import type { Signer } from '../../../shared/protocol/events/signer'
 import type { Store } from '../store/store'
 import type { CheckThreads } from './check'
 import { Intake } from './intake'
-import type { Reader } from './reader'
+import type { RelayReader } from './reader'
 import { RelaySync, type SyncSetup } from './relay-sync'
 import { Strangers } from './strangers'
 import { Waiters } from './waiters'
@@ -15,7 +15,7 @@ import { Waiters } from './waiters'
 export type RelayChoice = { urls: string[]; unusable?: { url: string; why: string }[] }
 
 /** A relay that is connected and has been read to the end. */
-export type LiveRelay = Pick<Reader, 'url' | 'connection' | 'take' | 'settled' | 'publish' | 'forgetPublished'>
+export type LiveRelay = Pick<RelayReader, 'url' | 'connection' | 'take' | 'settled' | 'publish' | 'forgetPublished'>
 
 export type IngestSetup = {
   store: Store
@@ -133,8 +133,7 @@ export class Ingest {
   /** Has the relays asked for these channels' names. An id is the agent's own text, so only a plausible one is sent. */
   wantChannels(ids: Iterable<string>): void {
     const { size } = this.#channels
-    for (const id of [...ids].map(canonicalId))
-      if (id !== NO_CHANNEL && /^[\w-]{1,128}$/.test(id)) this.#channels.add(id)
+    for (const id of [...ids].map(canonicalId)) if (id !== NO_CHANNEL && isChannelId(id)) this.#channels.add(id)
     if (this.#channels.size > size) for (const relay of this.#relays.values()) relay.lookUpNews()
   }
 

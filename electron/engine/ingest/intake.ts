@@ -5,12 +5,12 @@ import { nowSeconds } from '../../../shared/protocol/base/time'
 import { isHex64, parseEvent } from '../../../shared/protocol/events/event'
 import { MOST_REJECTIONS_KEPT, type Rejection } from '../store/rejections'
 import { Backlog } from './backlog'
-import { Jobs, type JobSetup } from './jobs'
+import { CheckQueue, type CheckSetup } from './check-queue'
 import type { Source } from './source'
 import { Waiters } from './waiters'
 
 /** `onProgress` is called when events have arrived, or were stored. */
-type IntakeSetup = JobSetup & { onProgress(): void }
+type IntakeSetup = CheckSetup & { onProgress(): void }
 
 const MOST_WAITING_PER_SOURCE = 40_000
 /** However long a download takes, a draft waits no longer than this for its resolution. */
@@ -26,14 +26,14 @@ export class Intake {
   /** In the order of their turns. */
   readonly #backlogs = new Map<Source, Backlog>()
   readonly #waiters = new Waiters()
-  readonly #jobs: Jobs
+  readonly #jobs: CheckQueue
   #malformed: Rejection[] = []
   #step?: ReturnType<typeof setTimeout>
   #rest?: ReturnType<typeof setTimeout>
 
   constructor(readonly setup: IntakeSetup) {
     const { signal, threads } = setup
-    this.#jobs = new Jobs(setup, () => this.#advance())
+    this.#jobs = new CheckQueue(setup, () => this.#advance())
     signal.addEventListener('abort', () => {
       clearTimeout(this.#step)
       clearTimeout(this.#rest)

@@ -1,11 +1,11 @@
-import { CHANNEL_DETAILS_KIND, CHANNELS_PER_REQUEST } from '../../../shared/node/chat/channels'
+import { CHANNEL_DETAILS_KIND, CHANNELS_PER_REQUEST } from '../../../shared/protocol/drafts/channel'
 import type { Subscription } from '../../../shared/node/relay/connection'
 import { chunks } from '../../../shared/protocol/base/collections'
 import { APP_DATA_KIND } from '../../../shared/protocol/control/app-data'
 import { DRAFT_KIND } from '../../../shared/protocol/drafts/envelope'
 import { DELETION_KIND, PROFILE_KIND } from '../../../shared/protocol/events/event'
 import type { Store } from '../store/store'
-import { unlessRefused, writeIfPossible, type Reader } from './reader'
+import { unlessRefused, writeIfPossible, type RelayReader } from './reader'
 import type { Strangers } from './strangers'
 
 /** Ten filters of this many keys fit in one frame, which is also as many filters as Buzz takes. */
@@ -25,7 +25,7 @@ export class Lookups {
   #running = Promise.resolve()
 
   constructor(
-    readonly reader: Reader,
+    readonly reader: RelayReader,
     readonly setup: LookupSetup,
   ) {}
 

@@ -40,7 +40,7 @@ export function writeIfPossible(store: Store, work: () => void): void {
 }
 
 /** One connection to a relay, feeding the intake. */
-export class Reader {
+export class RelayReader {
   readonly url: string
   readonly source: Source
   /** By the id of each event that is being published: what to call when the relay passes it back. */

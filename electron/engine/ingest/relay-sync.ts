@@ -8,7 +8,7 @@ import type { Store } from '../store/store'
 import { Download } from './download'
 import type { Intake } from './intake'
 import { Lookups } from './lookups'
-import { enforcesDrafts, Reader } from './reader'
+import { enforcesDrafts, RelayReader } from './reader'
 import type { Strangers } from './strangers'
 import { Waiters } from './waiters'
 
@@ -38,7 +38,7 @@ const LOOKUP_GAP_MS = 500
 export class RelaySync {
   state: RelayState
   /** Set while the relay is read to the end and listening. */
-  live?: Reader
+  live?: RelayReader
   readonly #stopping = new AbortController()
   readonly #waiters = new Waiters()
   readonly #reconnecting: Reconnecting
@@ -97,7 +97,7 @@ export class RelaySync {
     const vouches = await enforcesDrafts(connection)
     this.state = { ...this.state, isOpenToAll: !vouches }
     this.#enter('syncing')
-    const reader = new Reader(connection, intake, { vouches })
+    const reader = new RelayReader(connection, intake, { vouches })
     const download = new Download(reader, store, signer.pubkey)
     const lookups = (this.#lookups = new Lookups(reader, { ...this.setup, owner: signer.pubkey }))
     this.#hasSignedInLate = false

@@ -17,7 +17,7 @@ import { basisOf, situationOf } from './situation'
 /** What the stored events mean. */
 export type Model = { store: Store; queue: Queue; rosters: Rosters }
 
-export type Standing = {
+export type DraftPlace = {
   draft: SentDraft
   state: DraftState | 'deciding'
   /** The pending revisions that deciding this draft supersedes, newest first, and one that covers it. */
@@ -34,7 +34,7 @@ export type Examination = {
   acceptance(reason: string, timestamp: string): ResolutionPayload
 }
 
-export function standingOf({ store, queue }: Model, id: string): Standing | undefined {
+export function placeOf({ store, queue }: Model, id: string): DraftPlace | undefined {
   const stack = queue.stackOf(id)
   if (stack) {
     const revisions = [stack.newest, ...stack.older]
@@ -62,7 +62,7 @@ export function recordBlockers({ writes }: Situation): string[] {
 /** All that accepting a draft would mean. Both the review and the decision go through here, so they cannot differ. */
 export function examine(
   { store, rosters }: Model,
-  { draft, state }: Standing,
+  { draft, state }: DraftPlace,
   choice: TargetChoice & Edits,
 ): Examination {
   const { request, problems, ...edited } = applyEdits(draft.payload.request, choice)

@@ -12,9 +12,13 @@ import type { RiskKind } from '../../../shared/review/drafts/risk-kinds'
 import type { Situation, StaleBases } from '../../../shared/review/drafts/situation'
 import type { Store } from '../store/store'
 
-export function senderOf({ senders }: Pick<Store, 'senders'>, roster: Roster, pubkey: string): Sender {
+export function senderOf(
+  { senders, profiles }: Pick<Store, 'senders' | 'profiles'>,
+  roster: Roster,
+  pubkey: string,
+): Sender {
   const facts = senders.all.get(pubkey)
-  const name = roster.get(pubkey)?.name ?? facts?.profile?.name ?? null
+  const name = roster.get(pubkey)?.name ?? profiles.of(pubkey)?.name ?? null
   return { pubkey, name, trust: senders.trust(pubkey), muted: facts?.isMuted === true }
 }
 

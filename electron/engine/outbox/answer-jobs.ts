@@ -8,7 +8,7 @@ import type { RecordWriter } from './record-writer'
 import { deliverersOf, owed } from './routes'
 import { forgetTry, keepResolution, signAnswer } from './signing'
 import { returnIfOutdated } from './outdated'
-import { conclude, settle } from './standing'
+import { conclude, settle } from './settling'
 import { inSendingOrder } from './turns'
 
 export type Sending = {

@@ -28,7 +28,7 @@ type Delay = {
   agent?: string
   timer: ReturnType<typeof setTimeout>
 }
-type Outcome = { job: Job; event: NostrEvent; error?: RelayError }
+type Attempt = { job: Job; event: NostrEvent; error?: RelayError }
 
 /** Sends jobs to one relay, for as long as its connection lasts. */
 export class Courier {
@@ -136,7 +136,7 @@ export class Courier {
     const { store } = this.sending.model
     const { connection } = this.relay
     let throttle: RelayError | undefined
-    const outcomes: Outcome[] = []
+    const outcomes: Attempt[] = []
     const publish = (job: Job, event: NostrEvent): Promise<unknown> =>
       this.relay.publish(event).then(
         () => outcomes.push({ job, event }),
@@ -172,7 +172,7 @@ export class Courier {
   }
 
   /** One answer that is slow to come does not keep the others from showing as sent. */
-  async #recordAsTheyCome(outcomes: Outcome[], underWay: Promise<unknown>[]): Promise<void> {
+  async #recordAsTheyCome(outcomes: Attempt[], underWay: Promise<unknown>[]): Promise<void> {
     const allIn = new AbortController()
     void Promise.all(underWay).then(() => allIn.abort())
     try {
@@ -187,7 +187,7 @@ export class Courier {
   }
 
   /** A lost write costs only a second look, since the signatures are on disk and the relay has the events. */
-  #record(outcomes: Outcome[]): void {
+  #record(outcomes: Attempt[]): void {
     const { store } = this.sending.model
     if (outcomes.length === 0 || !store.db.sqlite.isOpen) return
     store.writeReplaceable(() => {

@@ -7,7 +7,7 @@ import { keysOf, nameIn, valuesIn } from '../../../shared/protocol/drafts/reques
 import { reasonToSend } from '../../../shared/review/drafts/edits'
 import { leftToDo } from '../../../shared/review/drafts/effects'
 import type { SentDraft } from '../../../shared/review/drafts/revisions'
-import { examine, standingOf, type Examination, type Model, type Standing } from '../model/examination'
+import { examine, placeOf, type Examination, type Model, type DraftPlace } from '../model/examination'
 import { draftName } from '../model/naming'
 import { isStillShown } from '../model/situation'
 import { Batch, payloadProblem, reviewedIn } from './batch'
@@ -35,7 +35,7 @@ function tidyComments(typed: Comment[] = []): Result<Comment[] | undefined> {
 }
 
 /** Checks each chosen draft against what the owner was shown, and gathers the verdicts in a batch. */
-class Verdicts {
+class VerdictBatch {
   readonly batch: Batch
   readonly skipped: Skipped[] = []
   readonly isBulk: boolean
@@ -50,14 +50,14 @@ class Verdicts {
     this.batch = new Batch(model.store)
     this.isBulk = request.isBulk === true || request.drafts.length > 1
     for (const choice of request.drafts) {
-      const standing = standingOf(model, choice.id)
+      const standing = placeOf(model, choice.id)
       const why = standing ? this.#take(choice, standing) : 'This draft is not known.'
       if (why) this.skipped.push({ id: choice.id, name: standing ? draftName(model, standing.draft) : '', why })
     }
   }
 
   /** Gives the reason, if the draft cannot be decided. */
-  #take(choice: Choice, standing: Standing): string | undefined {
+  #take(choice: Choice, standing: DraftPlace): string | undefined {
     const { draft, state, older } = standing
     const { verdict, reason } = this.request
     if (state !== 'pending') return NOT_PENDING[state]
@@ -127,10 +127,10 @@ function settingsChangedBy({ situation: { agent, request } }: Examination): stri
 }
 
 export const previewDecision = (model: Model, relayUrls: string[], request: DecisionRequest): Skipped[] =>
-  new Verdicts(model, relayUrls, request).skipped
+  new VerdictBatch(model, relayUrls, request).skipped
 
 export function decide(model: Model, relayUrls: string[], request: DecisionRequest): Result<Decided> {
-  const { batch, skipped, isBulk } = new Verdicts(model, relayUrls, request)
+  const { batch, skipped, isBulk } = new VerdictBatch(model, relayUrls, request)
   if (!isBulk && skipped[0]) return fail(skipped[0].why)
   if (batch.decisions.size === 0) return ok({ batch: null, skipped })
   const saved = batch.save(() => batch.decisions.forEach(({ id }) => model.store.drafts.keepTwinsPending(id)))

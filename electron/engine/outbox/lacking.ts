@@ -4,31 +4,31 @@ import { oldestFirst, type NostrEvent } from '../../../shared/protocol/events/ev
 import { firstSignature, passedOnId } from '../../../shared/protocol/settings/acceptance'
 import { copyOf, passedOn, takenBack } from '../../../shared/protocol/settings/copies'
 import type { StoredResolution } from '../store/drafts'
-import type { Exchange } from '../store/settings'
+import type { AnswerKey } from '../store/settings'
 import type { Store } from '../store/store'
 import { isFresh } from './signing'
 
 /** Where an agent looks for an answer. `source` is the draft of another agent that it is passed on from. */
-export type Address = Exchange & { source?: Exchange }
+export type Destination = AnswerKey & { source?: AnswerKey }
 
 /** `event` is set where the stored one can still be sent as it is. */
 export type Copy = { payload: ResolutionPayload; event?: NostrEvent }
 
 /** For one of the agent's acceptances. */
-export function addressOf({ history }: Store, agent: string, id: string): Address {
+export function destinationOf({ history }: Store, agent: string, id: string): Destination {
   const sender = history.agentAnsweredUnder(id)
   if (sender === agent) return { id, agent }
   return { id: passedOnId(id), agent, source: sender === undefined ? undefined : { id, agent: sender } }
 }
 
 /** False where the relay holds all that this computer does. It decrypts nothing, so it is cheap to ask first. */
-export function mayLack({ drafts, holdings, relays }: Store, url: string, to: Address): boolean {
+export function mayLack({ drafts, holdings, relays }: Store, url: string, to: Destination): boolean {
   if (to.source || (drafts.get(to.id) && !holdings.hasDraft(url, to.id))) return true
   return drafts.resolutionsOf(to).some(({ seq }) => !relays.hasDelivered(url, seq))
 }
 
 /** What the relay needs, if anything, for the agent to find the standing answer there and read what it accepts. */
-export function lackingCopy(store: Store, url: string, to: Address): Copy | undefined {
+export function lackingCopy(store: Store, url: string, to: Destination): Copy | undefined {
   const answers = store.drafts.answersTo(to)
   const [[own], [original]] = [answers, to.source ? store.drafts.answersTo(to.source) : []]
   if (!to.source || !original || (own && oldestFirst(firstSignature(own), firstSignature(original)) <= 0))
@@ -42,7 +42,7 @@ export function lackingCopy(store: Store, url: string, to: Address): Copy | unde
 function copyOfStanding(
   { drafts, holdings, relays, settings }: Store,
   url: string,
-  to: Exchange,
+  to: AnswerKey,
   standing: StoredResolution,
   answers: StoredResolution[],
 ): Copy | undefined {

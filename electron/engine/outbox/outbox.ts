@@ -11,7 +11,7 @@ import { Courier } from './courier'
 import { RecordWriter } from './record-writer'
 import { owed } from './routes'
 import { signNote } from './signing'
-import { discardInvite, settle } from './standing'
+import { discardInvite, settle } from './settling'
 
 /** History has the signed ones for good. */
 const MOST_FINISHED_KEPT = 100

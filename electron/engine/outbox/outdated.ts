@@ -8,7 +8,7 @@ import type { Model } from '../model/examination'
 import { readDraft } from '../model/queue'
 import { ownSituation, seenValues, situationOf } from '../model/situation'
 import type { Answer, Reviewed } from '../store/decision'
-import { conclude } from './standing'
+import { conclude } from './settling'
 import { wholeOf } from './turns'
 
 function situationNow({ store, rosters }: Model, answer: Answer, reviewed: Reviewed): Situation | undefined {

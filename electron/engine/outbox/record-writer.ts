@@ -12,7 +12,7 @@ import type { Ingest, LiveRelay } from '../ingest/ingest'
 import type { Model } from '../model/examination'
 import type { Answer } from '../store/decision'
 import { returnIfOutdated } from './outdated'
-import { conclude, settle } from './standing'
+import { conclude, settle } from './settling'
 
 /** Writes an accepted update to the owner's Buzz records, on the relays that hold them and on no other. */
 export class RecordWriter {

@@ -6,7 +6,7 @@ import { gapOver } from '../../../shared/protocol/settings/fold'
 import type { Changed } from '../store/changes'
 import type { Sending } from './answer-jobs'
 import { isAgentUnknown, type Job } from './job'
-import { addressOf, lackingCopy, mayLack, type Address, type Copy } from './lacking'
+import { destinationOf, lackingCopy, mayLack, type Destination, type Copy } from './lacking'
 import { owed, relaysFor } from './routes'
 import { isFresh, keepResolution, sealAfter, signResolution } from './signing'
 
@@ -20,7 +20,7 @@ export class Resupply {
   readonly #served = new Set<string>()
   /** By draft id. Undefined until all of the relay's holdings have been looked through once. */
   #drafts?: Set<string>
-  readonly #lacking = new Map<string, Address>()
+  readonly #lacking = new Map<string, Destination>()
 
   constructor(
     readonly sending: Sending,
@@ -71,15 +71,15 @@ export class Resupply {
     const ranks = [...gaps, ...Object.values(settings.values)].filter((each) => each !== undefined)
     // Oldest first, for an agent that goes by the date of each signature, as release 0.1.0 does.
     for (const id of new Set(ranks.sort(inAcceptedOrder).map((each) => each.id)))
-      this.#consider(addressOf(store, agent, id))
+      this.#consider(destinationOf(store, agent, id))
   }
 
-  #consider(to: Address): void {
+  #consider(to: Destination): void {
     if (mayLack(this.sending.model.store, this.url, to))
       this.#lacking.set(to.id, { ...this.#lacking.get(to.id), ...to })
   }
 
-  #copyFor(to: Address): Copy | undefined {
+  #copyFor(to: Destination): Copy | undefined {
     const { model, relays } = this.sending
     const { store } = model
     const decision = store.decisions.answer(to.id)
@@ -88,7 +88,7 @@ export class Resupply {
     return lackingCopy(store, this.url, to)
   }
 
-  #job(to: Address): Job {
+  #job(to: Destination): Job {
     const { model, signer } = this.sending
     const { store } = model
     let copy: Copy | undefined

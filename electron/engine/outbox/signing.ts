@@ -9,7 +9,7 @@ import { ok, type Result } from '../../../shared/protocol/base/result'
 import type { Answer } from '../store/decision'
 import { factsOf } from '../store/drafts'
 import type { StoredNote } from '../store/notes'
-import type { Exchange } from '../store/settings'
+import type { AnswerKey } from '../store/settings'
 import type { Store } from '../store/store'
 
 type Unordered<Each> = Each extends unknown ? Omit<Each, 'order'> : never
@@ -22,7 +22,7 @@ export const isFresh = ({ created_at }: NostrEvent): boolean => isNearNow(create
 export const signResolution = (
   store: Store,
   signer: Signer,
-  to: Exchange,
+  to: AnswerKey,
   payload: ResolutionPayload,
 ): Result<NostrEvent> =>
   sealResolution(payload, signer, { agent: to.agent, draftId: to.id }, { key: store.senders.conversationKey(to.agent) })
@@ -74,7 +74,7 @@ export function forgetTry(store: Store, answer: Answer, url: string): void {
 /** Stores a resolution that was signed here, and so needs no check. `url` is a relay that has just taken it. */
 export function keepResolution(
   store: Store,
-  to: Exchange,
+  to: AnswerKey,
   payload: ResolutionPayload,
   event: NostrEvent,
   url?: string,

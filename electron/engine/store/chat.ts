@@ -16,9 +16,9 @@ export type StoredMessage = {
   mayHaveArrived?: boolean
 }
 
-export type Activity = { conversation: string; atMs: number; unread: number; unsent: number }
+export type ConversationActivity = { conversation: string; atMs: number; unread: number; unsent: number }
 
-/** A key's newest public event of one kind. `previous` is the last content that differed. */
+/** A key's newest inbox list or manifest. `previous` is the last content that differed. */
 export type Listing = { event: NostrEvent; changedAt: number; previous: string | null }
 
 type ChatOptions = {
@@ -104,7 +104,7 @@ export class ChatTables {
     this.db.run('DELETE FROM chat_messages WHERE id = ? AND conversation = ?', message.id, conversation)
   }
 
-  activity(): Activity[] {
+  activity(): ConversationActivity[] {
     return this.db.all(
       `SELECT conversation, max(at_ms) AS atMs, sum(unread) AS unread, sum(state = 'failed') AS unsent
        FROM chat_messages GROUP BY conversation`,
@@ -148,6 +148,12 @@ export class ChatTables {
   saveListing({ event, changedAt, previous }: Listing): void {
     const values = [event.pubkey, event.kind, JSON.stringify(event), changedAt, previous]
     this.db.run('REPLACE INTO chat_directory VALUES (?, ?, ?, ?, ?)', ...values)
+  }
+
+  /** Removes and gives the profiles that format 1 kept here. */
+  takeProfiles(): NostrEvent[] {
+    const rows = this.db.all<{ json: string }>('DELETE FROM chat_directory WHERE kind = 0 RETURNING json')
+    return rows.map(({ json }) => JSON.parse(json) as NostrEvent)
   }
 
   #read(clause: string, ...values: (string | number)[]): StoredMessage[] {

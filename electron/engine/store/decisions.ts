@@ -1,7 +1,6 @@
 import type { Database } from '../../../shared/node/sqlite/database'
 import type { Changes } from './changes'
-import { UNDO_MS, type Answer, type Decision, type Revocation } from './decision'
-import { upgradeDecision } from './migrations/2-sealed'
+import type { Answer, Decision, Revocation } from './decision'
 import { SealedTable } from './sealed-table'
 import type { Vault } from './vault'
 
@@ -11,14 +10,6 @@ export class Decisions {
 
   constructor(db: Database, vault: Vault, changes: Changes) {
     this.table = new SealedTable(db, vault, 'decisions', 'id', (id) => changes.decision(id))
-  }
-
-  /** Rewrites the decisions that format 1 left. */
-  upgrade(): void {
-    for (const [serial, id] of this.table.keys.entries()) {
-      const stored: object = this.table.get(id) ?? {}
-      if (!('kind' in stored)) this.table.set(id, upgradeDecision(stored, serial, UNDO_MS) as Decision)
-    }
   }
 
   /** In the order in which they were made. */

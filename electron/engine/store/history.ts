@@ -1,6 +1,5 @@
 import type { Database } from '../../../shared/node/sqlite/database'
 
-export type Dated = { id: string; at: number }
 /** An event of an archive. `isSealed` marks the deletion of a Buzz record, which names the persona in the clear. */
 export type Archived = { seq: number; isSealed: number }
 
@@ -59,7 +58,7 @@ export class History {
   }
 
   /** Each time that the owner wrote or deleted the Buzz record at this address. */
-  recordChanges(address: string, owner: string): Dated[] {
+  recordChanges(address: string, owner: string): { id: string; at: number }[] {
     return this.#db.all(
       `SELECT id, created_at AS at FROM records WHERE address = ?1
        UNION SELECT id, created_at FROM deletions

@@ -1,5 +1,5 @@
 import type { Database } from '../../../shared/node/sqlite/database'
-import type { Exchange } from './settings'
+import type { AnswerKey } from './settings'
 
 const RELAY = '(SELECT id FROM relays WHERE url = ?1)'
 const isHeld = (row: string): string => `EXISTS (SELECT 1 FROM sightings WHERE relay = ${RELAY} AND seq = ${row}.seq)`
@@ -23,8 +23,8 @@ export class Holdings {
   }
 
   /** Acceptances on a relay that could mislead their agent: they have a rival, or their draft is gone from there. */
-  doubtful(url: string, draftIds?: Iterable<string>): Exchange[] {
+  doubtful(url: string, draftIds?: Iterable<string>): AnswerKey[] {
     if (!draftIds) return this.db.all(DOUBTFUL, url)
-    return [...draftIds].flatMap((id) => this.db.all<Exchange>(`${DOUBTFUL} AND draft_id = ?2`, url, id))
+    return [...draftIds].flatMap((id) => this.db.all<AnswerKey>(`${DOUBTFUL} AND draft_id = ?2`, url, id))
   }
 }

@@ -3,11 +3,10 @@ import { remembered } from '../../../shared/protocol/base/collections'
 import type { Signer } from '../../../shared/protocol/events/signer'
 import type { Trust } from '../../../shared/review/agents/people'
 import type { Changes } from './changes'
+import type { Profiles } from './profiles'
 import type { Vault } from './vault'
 
 export type SenderFacts = {
-  /** From its newest kind 0. */
-  profile?: { id: string; created_at: number; name: string | null; isAttested: boolean }
   /** A draft carried the owner's auth tag, or the owner attested the sender or accepted one of its drafts. */
   isAttested?: boolean
   /** A relay that enforces NIP-AD delivered one of its drafts. */
@@ -31,6 +30,7 @@ export class Senders {
     readonly db: Database,
     readonly vault: Vault,
     readonly changes: Changes,
+    readonly profiles: Pick<Profiles, 'of'>,
     signer: Pick<Signer, 'pubkey' | 'keyWith'>,
   ) {
     this.owner = signer.pubkey
@@ -51,7 +51,7 @@ export class Senders {
   trust(pubkey: string): Trust {
     const facts = this.#facts.get(pubkey)
     if (facts?.revoked) return 'revoked'
-    if (facts?.isAttested || facts?.profile?.isAttested) return 'attested'
+    if (facts?.isAttested || this.profiles.of(pubkey)?.isAttested) return 'attested'
     return facts?.isVouchedFor ? 'relay' : 'unverified'
   }
 

@@ -13,7 +13,7 @@ import { SealedTable } from './sealed-table'
 import type { Vault } from './vault'
 
 /** A draft's id and its sender, or the `e` id of an owner's own change and its agent. */
-export type Exchange = { id: string; agent: string }
+export type AnswerKey = { id: string; agent: string }
 
 type AcceptanceRow = {
   draft_id: string
@@ -113,7 +113,7 @@ export class StoredSettings {
   catchUp(most: number): void {
     const sql = 'SELECT at, draft_id AS id, agent FROM unfolded ORDER BY at DESC LIMIT ?'
     const touched = new Map<string, Settings>()
-    for (const { at, id, agent } of this.db.all<Exchange & { at: number }>(sql, most)) {
+    for (const { at, id, agent } of this.db.all<AnswerKey & { at: number }>(sql, most)) {
       this.#fold({ id, agent }, touched)
       this.db.run('DELETE FROM unfolded WHERE at = ? AND draft_id = ? AND agent = ?', at, id, agent)
     }
@@ -121,7 +121,7 @@ export class StoredSettings {
     this.changes.other()
   }
 
-  acceptance({ id, agent }: Exchange): Acceptance | undefined {
+  acceptance({ id, agent }: AnswerKey): Acceptance | undefined {
     const row = this.drafts.get(id)
     const answers = this.drafts.answersTo({ id, agent })
     const isNeeded = row?.agent === agent && answers[0]?.status === 'accepted' && !answers[0].payload.applied
@@ -135,7 +135,7 @@ export class StoredSettings {
     return this.db.get(sql, id, passedOnId(id), agent)
   }
 
-  #exchangeOf(agent: string, id: string): Exchange | undefined {
+  #exchangeOf(agent: string, id: string): AnswerKey | undefined {
     const row = this.#row(agent, id)
     return row && { id: row.draft_id, agent: row.agent }
   }
@@ -146,7 +146,7 @@ export class StoredSettings {
     return request ? valuesIn(request)[key] : undefined
   }
 
-  #fold(exchange: Exchange, touched: Map<string, Settings>): void {
+  #fold(exchange: AnswerKey, touched: Map<string, Settings>): void {
     const sql = 'DELETE FROM acceptances WHERE draft_id = ? AND agent = ? RETURNING *'
     const before = this.db.get<AcceptanceRow>(sql, exchange.id, exchange.agent)
     const acceptance = this.acceptance(exchange)
@@ -166,7 +166,7 @@ export class StoredSettings {
     )
   }
 
-  #list({ id: draftId, agent }: Exchange, { request, agent: subject, id, order, decidedAtMs, at }: Acceptance): void {
+  #list({ id: draftId, agent }: AnswerKey, { request, agent: subject, id, order, decidedAtMs, at }: Acceptance): void {
     const values = request ? valuesIn(request) : {}
     const text = keysOf(values).find(isLongText)
     const found = text ? textKey(subject, text, hashOf(values[text])) : null
@@ -181,7 +181,7 @@ export class StoredSettings {
 
   #foldAfresh(subject: string): Settings {
     const sql = 'SELECT draft_id AS id, agent FROM acceptances WHERE subject = ? ORDER BY is_readable'
-    const acceptances = this.db.all<Exchange>(sql, subject).flatMap((each) => this.acceptance(each) ?? [])
+    const acceptances = this.db.all<AnswerKey>(sql, subject).flatMap((each) => this.acceptance(each) ?? [])
     return acceptances.filter(({ agent }) => agent === subject).reduce(fold, noSettings())
   }
 

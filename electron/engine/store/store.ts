@@ -1,5 +1,4 @@
 import { Database, isWriteFailure } from '../../../shared/node/sqlite/database'
-import { sealNote } from '../../../shared/protocol/control/notes'
 import type { Signer } from '../../../shared/protocol/events/signer'
 import { Changes } from './changes'
 import { Channels } from './channels'
@@ -11,8 +10,9 @@ import { Holdings } from './holdings'
 import { Imports } from './imports'
 import { LastQueue } from './last-queue'
 import { MIGRATIONS } from './migrations'
-import { notesFor } from './migrations/2-sealed'
+import { upgradeSealed } from './upgrade'
 import { Notes } from './notes'
+import { Profiles } from './profiles'
 import { Records } from './records'
 import { Rejections } from './rejections'
 import { Relays } from './relays'
@@ -43,6 +43,7 @@ export class Store {
   readonly changes = new Changes()
   readonly owner: { pubkey: string }
   readonly db: Database
+  readonly profiles: Profiles
   readonly senders: Senders
   readonly drafts: Drafts
   readonly relays: Relays
@@ -78,7 +79,8 @@ export class Store {
       db.sqlite.exec('PRAGMA locking_mode = EXCLUSIVE')
       // What is deleted, such as an invite's key, is overwritten where that costs no extra write.
       db.sqlite.exec('PRAGMA secure_delete = FAST')
-      this.senders = new Senders(db, vault, changes, signer)
+      this.profiles = new Profiles(db, vault, changes)
+      this.senders = new Senders(db, vault, changes, this.profiles, signer)
       this.drafts = new Drafts(db, this.senders, changes)
       this.relays = new Relays(db, changes)
       this.records = new Records(db, vault, this.relays, signer.pubkey, changes)
@@ -96,7 +98,7 @@ export class Store {
       this.imports = new Imports(db)
       this.lastQueue = new LastQueue(db, vault)
       this.chat = new ChatTables(db, vault)
-      this.#upgradeSealed(signer)
+      this.write(() => upgradeSealed(this, signer))
     } catch (error) {
       db.close()
       throw error
@@ -109,8 +111,8 @@ export class Store {
     try {
       return this.db.transaction(work)
     } catch (error) {
-      const { senders, relays, settings, notes, invites, reports, decisions, work: unsent } = this
-      for (const cached of [senders, relays, settings, notes.table, invites, reports.table, decisions.table, unsent])
+      const tables = [this.profiles, this.notes, this.reports, this.decisions].map(({ table }) => table)
+      for (const cached of [...tables, this.senders, this.relays, this.settings, this.invites, this.work])
         cached.reload()
       throw error
     } finally {
@@ -147,13 +149,5 @@ export class Store {
     this.changes.stop()
     this.db.close()
     this.senders.wipe()
-  }
-
-  /** It finds nothing to do in a file that is up to date, and finishes an upgrade that a crash cut short. */
-  #upgradeSealed(signer: Signer): void {
-    this.decisions.upgrade()
-    if (this.notes.table.keys.length > 0) return
-    const notes = [...this.senders.all].flatMap(([agent, facts]) => notesFor(agent, facts))
-    if (notes.length > 0) this.write(() => notes.forEach((note) => this.notes.add(sealNote(note, signer), note, [])))
   }
 }

@@ -6,7 +6,7 @@ import { leftToDo, plannedEffects } from '../../../shared/review/drafts/effects'
 import type { SentDraft } from '../../../shared/review/drafts/revisions'
 import type { Situation } from '../../../shared/review/drafts/situation'
 import { declinedBefore, lastAnswered } from '../model/declined'
-import { examine, standingOf, type Model } from '../model/examination'
+import { examine, placeOf, type Model } from '../model/examination'
 import { draftName } from '../model/naming'
 import { senderOf } from '../model/situation'
 import type { Store } from '../store/store'
@@ -57,7 +57,7 @@ function versionsOf({ settings }: Store, draft: SentDraft, { agent, staleBases }
 /** Everything that the owner is shown about one draft. */
 export function reviewOf(model: Model, choice: ReviewChoice, provisional: boolean): Review | null {
   const { store, rosters } = model
-  const standing = standingOf(model, choice.id)
+  const standing = placeOf(model, choice.id)
   const row = store.drafts.get(choice.id)
   if (!standing || !row) return null
   const { draft, state, older, newer } = standing

@@ -6,4 +6,4 @@ export const TOPIC_CHANNEL = 'topic'
 export type Update = { topic: string; json: string; isPatch: boolean }
 export type Hello = { calls: string[]; updates: Update[] }
 /** Electron would log a thrown error and wrap its message, so a failure travels as a value. */
-export type Answer = { result: unknown } | { error: string }
+export type CallReply = { result: unknown } | { error: string }

@@ -6,7 +6,7 @@ import type { EngineCalls } from '../../engine/contract'
 import { isAppUrl } from '../window/app-protocol'
 import { log } from '../files/log'
 import type { MainWindow } from '../window/window'
-import { CALL_CHANNEL, HELLO_CHANNEL, TOPIC_CHANNEL, type Answer, type Hello, type Update } from './channels'
+import { CALL_CHANNEL, HELLO_CHANNEL, TOPIC_CHANNEL, type CallReply, type Hello, type Update } from './channels'
 import type { TopicBoard, TopicMessage } from './topics'
 
 type MainCalls = Omit<Calls, keyof EngineCalls>
@@ -32,7 +32,7 @@ export function serve({ window, topics, handlers, callEngine }: Served): void {
   const isMainCall = (name: keyof Calls): name is keyof MainCalls => Object.hasOwn(handlers, name)
   let listeningWindow: MainWindow['current']
 
-  function refuse(what: string): Answer {
+  function refuse(what: string): CallReply {
     log(`Refused ${what}`)
     return { error: `Refused ${what}` }
   }
@@ -51,7 +51,7 @@ export function serve({ window, topics, handlers, callEngine }: Served): void {
     topics.forget('navigate')
   })
 
-  ipcMain.handle(CALL_CHANNEL, async (event, name: unknown, raw: unknown): Promise<Answer> => {
+  ipcMain.handle(CALL_CHANNEL, async (event, name: unknown, raw: unknown): Promise<CallReply> => {
     if (!isOurPage(event.senderFrame)) return refuse('a call from another page')
     if (!isCall(name)) return refuse('an unknown call')
     const checked = guards[name].safeParse(raw)

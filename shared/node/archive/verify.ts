@@ -29,7 +29,7 @@ export type Summary = {
   faults: number
 }
 
-export type Listener = { onFault(fault: Fault): void; onProgress?(bytesChecked: number, summary: Summary): void }
+export type VerifyListener = { onFault(fault: Fault): void; onProgress?(bytesChecked: number, summary: Summary): void }
 
 /** Faults wait for the end of their part, to be told in order, unless this many pile up. */
 const MOST_WAITING = 4 * PART_SIZE
@@ -60,7 +60,7 @@ class Audit {
   #firstLine: number | undefined
   #lastLine = 1
 
-  constructor(readonly onFault: Listener['onFault']) {}
+  constructor(readonly onFault: VerifyListener['onFault']) {}
 
   add(found: CheckedLine): void {
     const { line } = found
@@ -160,7 +160,7 @@ class Audit {
 export async function verifyArchive(
   chunks: AsyncIterable<Uint8Array>,
   runner: Omit<JobRunner<Uint8Array, CheckedBlock>, 'release'>,
-  { onFault, onProgress }: Listener,
+  { onFault, onProgress }: VerifyListener,
 ): Promise<Summary> {
   const audit = new Audit(onFault)
   const underWay: Promise<CheckedBlock>[] = []

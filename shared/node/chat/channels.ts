@@ -2,17 +2,14 @@ import { chunks } from '../../protocol/base/collections'
 import type { RelayConnection } from '../relay/connection'
 import { isHex64, newestFirst, tagValue, type Filter, type NostrEvent } from '../../protocol/events/event'
 import { shortenedName } from '../../protocol/events/profile'
-import { canonicalId } from '../../protocol/drafts/channel'
+import { canonicalId, CHANNEL_DETAILS_KIND, CHANNELS_PER_REQUEST, isChannelId } from '../../protocol/drafts/channel'
 import { pageToEnd } from '../relay/paging'
 import { fail, ok, type Result } from '../../protocol/base/result'
 import { collectInto, isRefusal } from './relays'
 
-export const CHANNEL_DETAILS_KIND = 39000
 const CHANNEL_MEMBERS_KIND = 39002
 /** Buzz sends this to a key that was added to a channel. */
 export const MEMBER_ADDED_KIND = 44100
-/** Buzz refuses a request that names more than 128. */
-export const CHANNELS_PER_REQUEST = 100
 
 export type ChannelDetails = {
   id: string
@@ -24,7 +21,7 @@ export type ChannelDetails = {
 /** Buzz writes a channel's UUID in lower case with hyphens. Other relays' group ids are kept as they are. */
 export function parseChannelId(typed: string): Result<string> {
   const text = canonicalId(typed)
-  return /^[\w-]{1,128}$/.test(text)
+  return isChannelId(text)
     ? ok(text)
     : fail("A channel's id has up to 128 letters, digits, hyphens and underscores. On Buzz it is a UUID, not the name.")
 }

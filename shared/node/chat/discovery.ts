@@ -1,6 +1,5 @@
 import { chunks } from '../../protocol/base/collections'
 import { MANIFEST_KIND, parseManifest, type Manifest } from '../../protocol/commands'
-import { isRecord, parseJson } from '../../protocol/base/json'
 import type { RelayConnection } from '../relay/connection'
 import { newestFirst, PROFILE_KIND, tagValues, type NostrEvent } from '../../protocol/events/event'
 import { isLoopbackHost, parseRelayUrl } from '../../protocol/events/relay-url'
@@ -32,13 +31,6 @@ export const newestValid = (events: NostrEvent[], kind: number, author: string):
     .filter((event) => event.kind === kind && event.pubkey === author)
     .sort(newestFirst)
     .find((event) => kind !== MANIFEST_KIND || parseManifest(event.content).ok)
-
-export function profileFields(profile: NostrEvent | undefined): Record<string, unknown> {
-  const fields = profile && parseJson(profile.content)
-  return isRecord(fields) ? fields : {}
-}
-
-export const isFlaggedBot = (profile: NostrEvent | undefined): boolean => profileFields(profile).bot === true
 
 export function manifestOf(
   event: Pick<NostrEvent, 'content'> | undefined,

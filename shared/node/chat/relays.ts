@@ -27,8 +27,8 @@ export const reachWith =
     }
   }
 
-export type Failure = { url: string; error: RelayError }
-export type Answers<T> = { answers: Map<string, T>; failures: Failure[] }
+export type RelayFailure = { url: string; error: RelayError }
+export type Answers<T> = { answers: Map<string, T>; failures: RelayFailure[] }
 
 /** Asks all at once. One relay's failure does not lose another's answer. */
 export async function askEach<T>(urls: Iterable<string>, ask: (url: string) => Promise<T>): Promise<Answers<T>> {
@@ -46,7 +46,7 @@ export async function askEach<T>(urls: Iterable<string>, ask: (url: string) => P
   return outcome
 }
 
-export const describeFailures = (failures: Failure[]): string =>
+export const describeFailures = (failures: RelayFailure[]): string =>
   failures.map(({ url, error }) => `${new URL(url).host}: ${error.message}`).join(' ')
 
 export const isUnknownKind = (error: RelayError): boolean => error.reply.includes('unknown event kind')

@@ -58,7 +58,7 @@ function errorIn({ status, body, date }: BridgeReply): RelayError | undefined {
  * a failed query where Buzz's socket answers with nothing. Each call is tried once, and rejects with a `RelayError`
  * or a `NoBridgeError`.
  */
-export class Bridge {
+export class HttpBridge {
   /** Its filters take `before_id`, which pages inside one second. */
   readonly hasCursor = true
   #info?: Promise<RelayInfo>

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events'
 import { isRecord, parseJson } from '../../protocol/base/json'
 import { pause } from '../../protocol/base/time'
 import type { Filter, NostrEvent } from '../../protocol/events/event'
-import { Bridge } from './bridge'
+import { HttpBridge } from './bridge'
 import { Exchanges, type Verb } from './exchanges'
 import { checkSize, fetchRelayInfo, withSize, type RelayInfo } from './info'
 import { refusal, RelayError } from './relay-error'
@@ -36,7 +36,7 @@ export class RelayConnection {
   readonly closed: Promise<RelayError>
   readonly info: Promise<RelayInfo>
   /** The same relay over HTTP, where it offers that. */
-  readonly bridge: Bridge
+  readonly bridge: HttpBridge
   readonly #ended = new AbortController()
   readonly #exchanges = new Exchanges()
   readonly #listeners = new Map<string, EventListener>()
@@ -56,7 +56,7 @@ export class RelayConnection {
     setMaxListeners(0, signal)
     this.closed = new Promise((resolve) => signal.addEventListener('abort', () => resolve(signal.reason as RelayError)))
     this.info = this.#describe()
-    this.bridge = new Bridge({ ...options, signal })
+    this.bridge = new HttpBridge({ ...options, signal })
     this.#signIn = new SignIn(options, this.info, signal, async (proof) => {
       await this.#opened
       await this.#exchange(proof.id, 'AUTH', [proof])

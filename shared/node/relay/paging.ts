@@ -1,7 +1,7 @@
 import { isRecord } from '../../protocol/base/json'
 import { pause } from '../../protocol/base/time'
 import { isHex64, newestFirst, type Filter } from '../../protocol/events/event'
-import type { Bridge } from './bridge'
+import type { HttpBridge } from './bridge'
 import type { EventListener } from './connection'
 import type { RelayInfo } from './info'
 import { RelayError } from './relay-error'
@@ -11,14 +11,14 @@ const PAGE_SIZE = 1000
 const LOWEST_SILENT_CAP = 100
 const LONGEST_WALK_MS = 30 * 60_000
 
-/** A `RelayConnection` or a `Bridge`. */
+/** A `RelayConnection` or an `HttpBridge`. */
 export type PageSource = {
   query(filters: Filter[], listener: EventListener): Promise<void>
   count(filter: Filter): Promise<number | null>
   readonly info: Promise<RelayInfo>
   /** Its filters take `before_id`. */
   readonly hasCursor?: boolean
-  readonly bridge?: Bridge
+  readonly bridge?: HttpBridge
 }
 
 export type PagingOptions = {
@@ -180,7 +180,11 @@ async function readSecond(
 }
 
 /** Buzz's HTTP bridge has a cursor inside a second, which its socket lacks. Gives nothing where that does not work. */
-async function readOverBridge(bridge: Bridge, second: Filter, onEvent?: EventListener): Promise<unknown[] | undefined> {
+async function readOverBridge(
+  bridge: HttpBridge,
+  second: Filter,
+  onEvent?: EventListener,
+): Promise<unknown[] | undefined> {
   for (let tries = 0; tries < 20; tries++) {
     try {
       const pages: unknown[][] = []

@@ -60,7 +60,7 @@ export function tagValues(event: Pick<NostrEvent, 'tags'>, name: string): string
 
 export const tagValue = (event: Pick<NostrEvent, 'tags'>, name: string): string | undefined => tagValues(event, name)[0]
 
-type Dated = Pick<NostrEvent, 'id' | 'created_at'>
+export type Dated = Pick<NostrEvent, 'id' | 'created_at'>
 const byId = (a: Dated, b: Dated): number => (a.id < b.id ? -1 : a.id > b.id ? 1 : 0)
 
 /** NIP-01 order. The first of several replaceable events is the one that stands. */

@@ -6,10 +6,18 @@ const LONGEST_NAME = 120
 export const shortenedName = (name: string): string =>
   [...name.trim().slice(0, LONGEST_NAME * 2)].slice(0, LONGEST_NAME).join('')
 
+type ProfileEvent = Pick<NostrEvent, 'content'>
+
+export function profileFields(profile: ProfileEvent | undefined): Record<string, unknown> {
+  const fields = profile && parseJson(profile.content)
+  return isRecord(fields) ? fields : {}
+}
+
+export const isFlaggedBot = (profile: ProfileEvent): boolean => profileFields(profile).bot === true
+
 /** The name in a kind 0 profile. Buzz writes `display_name`; most other clients write `name`. */
-export function profileName({ content }: Pick<NostrEvent, 'content'>): string | null {
-  const profile = parseJson(content)
-  if (!isRecord(profile)) return null
-  const name = [profile.display_name, profile.name].find((each) => typeof each === 'string' && each.trim() !== '')
+export function profileName(profile: ProfileEvent): string | null {
+  const fields = profileFields(profile)
+  const name = [fields.display_name, fields.name].find((each) => typeof each === 'string' && each.trim() !== '')
   return typeof name === 'string' ? shortenedName(name) : null
 }

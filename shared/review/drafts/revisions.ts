@@ -1,7 +1,7 @@
 import { canonicalId } from '../../protocol/drafts/channel'
 import { nameKey } from '../../protocol/drafts/fields'
 import type { DraftPayload } from '../../protocol/drafts/payloads'
-import { fileKey, keysOf, nameIn, valuesIn } from '../../protocol/drafts/request'
+import { fileKey, keysOf, nameIn, valuesIn, type DraftRequest } from '../../protocol/drafts/request'
 import { keepsEdit } from './keeps-edit'
 import { textFact } from './text-facts'
 
@@ -32,10 +32,19 @@ export const newestDraftFirst = (a: SentDraft, b: SentDraft): number =>
   ownTimeMs(b) - ownTimeMs(a) ||
   (a.id < b.id ? -1 : 1)
 
+function topicOf(request: DraftRequest): string {
+  switch (request.action) {
+    case 'create':
+    case 'update':
+      return nameKey(nameIn(request) ?? '')
+    case 'file':
+      return request.path
+  }
+}
+
 /** Only drafts with the same subject can be revisions of each other. */
 export function subjectOf({ agent, payload: { channelId, request } }: SentDraft): string {
-  const about = request.action === 'file' ? request.path : nameKey(nameIn(request) ?? '')
-  return JSON.stringify([agent, request.action, canonicalId(channelId).toLowerCase(), about])
+  return JSON.stringify([agent, request.action, canonicalId(channelId).toLowerCase(), topicOf(request)])
 }
 
 function setsAllOf(newer: SentDraft, older: SentDraft): boolean {

@@ -45,39 +45,39 @@ const scriptOf = (character: string): RegExp | undefined => CASED_SCRIPTS.find((
 const scriptsReallyUsed = (text: string): Set<RegExp | undefined> =>
   new Set([...new Set(text)].filter((character) => !passesForLatin(character)).map(scriptOf))
 
-type Setting = { isInAddress: boolean; scripts: Set<RegExp | undefined> }
+type Surroundings = { isInAddress: boolean; scripts: Set<RegExp | undefined> }
 
 /** A word without one Latin letter that reads as a Latin word. */
-function isWholeImitation(letters: Letter[], { isInAddress, scripts }: Setting): boolean {
+function isWholeImitation(letters: Letter[], { isInAddress, scripts }: Surroundings): boolean {
   const script = scriptOf(letters[0]!.character)
   if (!script || !letters.every(({ character }) => passesForLatin(character))) return false
   const isMathSymbol = letters.length === 1 && /\p{sc=Grek}/u.test(letters[0]!.character)
   return !isMathSymbol && (isInAddress || !scripts.has(script))
 }
 
-function impostorsIn(word: string, letters: Letter[], setting: Setting): Letter[] {
+function impostorsIn(word: string, letters: Letter[], surroundings: Surroundings): Letter[] {
   const latin = letters.filter(({ character }) => isLatin(character))
   const others = letters.filter(({ character }) => !isLatin(character))
-  if (latin.length === 0) return isWholeImitation(letters, setting) ? letters : []
+  if (latin.length === 0) return isWholeImitation(letters, surroundings) ? letters : []
   if (others.length === 0) {
     const isPhonetic = ({ character }: Letter): boolean => character > 'z' && /^[a-z]$/i.test(prototypeOf(character))
-    return setting.isInAddress ? latin.filter(isPhonetic) : []
+    return surroundings.isInAddress ? latin.filter(isPhonetic) : []
   }
   const isInside = ({ start }: Letter): boolean => latin[0]!.start < start && start < latin.at(-1)!.start
   const cased = others.filter(({ character }) => scriptOf(character) || STYLED.test(character))
   // Hebrew, Arabic and the scripts of Asia put their own prefixes and endings straight onto a Latin word.
   if (cased.length === 0) {
     const isImpostor = others.every(({ character }) => passesForLatin(character))
-    return isImpostor ? others.filter((letter) => setting.isInAddress || isInside(letter)) : []
+    return isImpostor ? others.filter((letter) => surroundings.isInAddress || isInside(letter)) : []
   }
   const isTwoParts = latin.at(-1)!.start < cased[0]!.start || cased.at(-1)!.start < latin[0]!.start
   const isCompound = isTwoParts && latin.length > 1 && cased.length > 1
-  const isBorrowed = isCompound && setting.scripts.has(scriptOf(cased[0]!.character))
-  if (!setting.isInAddress && (isBorrowed || SCIENTIFIC.test(word))) return []
+  const isBorrowed = isCompound && surroundings.scripts.has(scriptOf(cased[0]!.character))
+  if (!surroundings.isInAddress && (isBorrowed || SCIENTIFIC.test(word))) return []
   const imitations = cased.filter(({ character }) => blendsIn(character))
   const isLatinTheGuest = latin.length < cased.length && latin.every(({ character }) => HAVE_TWINS.includes(character))
   if (isLatinTheGuest) return latin
-  return imitations.length === cased.length || setting.isInAddress ? imitations : imitations.filter(isInside)
+  return imitations.length === cased.length || surroundings.isInAddress ? imitations : imitations.filter(isInside)
 }
 
 /** Letters from another script that a reader would take for letters of the word or address that they are in. */
@@ -87,14 +87,14 @@ export function findLookalikes(text: string): Span[] {
   const found: Span[] = []
   for (const { 0: joined, index } of text.matchAll(JOINED_WORDS)) {
     if (!MAY_MIX.test(joined)) continue
-    const setting = { isInAddress: ADDRESS.test(joined) && /[a-z]/i.test(joined), scripts }
+    const surroundings = { isInAddress: ADDRESS.test(joined) && /[a-z]/i.test(joined), scripts }
     for (const { 0: word, index: within } of joined.matchAll(WORD)) {
       const letters = Array.from(word.matchAll(/(?![0-9])[\p{L}\p{Nd}]/gu), ({ 0: character, index: at }) => {
         const start = index + within + at
         return { character, start, end: start + character.length }
       })
       if (letters.length > 0)
-        for (const { start, end } of impostorsIn(word, letters, setting)) found.push({ start, end })
+        for (const { start, end } of impostorsIn(word, letters, surroundings)) found.push({ start, end })
     }
   }
   return found

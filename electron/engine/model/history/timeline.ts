@@ -11,7 +11,7 @@ import type { RecordChange } from './record-changes'
 export type Accepted = Case & { acceptance: Acceptance }
 
 /** An acceptance, or a change to the owner's Buzz records. */
-export type Step = {
+export type TimelineStep = {
   id: string
   index: number
   /** Acceptances are numbered from 1. */
@@ -22,7 +22,7 @@ export type Step = {
 }
 
 /** A setting's value from one step on. Undefined where it is unknown. */
-export type Span = { step: Step; current: CurrentValue | undefined }
+export type ValuePeriod = { step: TimelineStep; current: CurrentValue | undefined }
 
 /** How far from an acceptance the record that carries it out can be dated. */
 const ECHO_SECONDS = 60
@@ -54,10 +54,10 @@ function rankOf(change: RecordChange, previous: RecordChange | undefined, accept
 /** How one agent came to be what it is. It folds as the review and the agent do, and keeps each value on the way. */
 export class Timeline {
   /** Every acceptance, and each record that made a difference. Oldest first. */
-  readonly versions: Step[]
-  readonly #steps: Step[] = []
-  readonly #byId = new Map<string, Step>()
-  readonly #spans = new Map<SettingKey, Span[]>()
+  readonly versions: TimelineStep[]
+  readonly #steps: TimelineStep[] = []
+  readonly #byId = new Map<string, TimelineStep>()
+  readonly #spans = new Map<SettingKey, ValuePeriod[]>()
 
   /** Each acceptance must be given once. */
   constructor(accepted: Accepted[], changes: RecordChange[]) {
@@ -72,7 +72,7 @@ export class Timeline {
       if (accepted) fold(settings, accepted.acceptance)
       if (change && change.at >= (records?.at ?? 0)) records = change
       const id = change?.id ?? rank.id
-      const step: Step = {
+      const step: TimelineStep = {
         id,
         index: this.#steps.length,
         number: accepted ? ++count : null,
@@ -89,13 +89,13 @@ export class Timeline {
     this.versions = this.#steps.filter(({ accepted, changed }) => accepted || changed.length > 0)
   }
 
-  #note(step: Step, key: SettingKey, current: CurrentValue | undefined): void {
+  #note(step: TimelineStep, key: SettingKey, current: CurrentValue | undefined): void {
     const held = this.#spans.get(key)?.at(-1)?.current
     if ((current?.value ?? null) !== (held?.value ?? null)) step.changed.push(key)
     if (current?.source.id !== held?.source.id) addTo(this.#spans, key, { step, current })
   }
 
-  step(id: string): Step | undefined {
+  step(id: string): TimelineStep | undefined {
     return this.#byId.get(id)
   }
 
@@ -105,7 +105,7 @@ export class Timeline {
   }
 
   /** Each value that a setting has had, oldest first. */
-  spansOf(key: SettingKey): readonly Span[] {
+  spansOf(key: SettingKey): readonly ValuePeriod[] {
     return this.#spans.get(key) ?? []
   }
 

@@ -5,13 +5,13 @@ import type { Person } from '../../../../shared/review/agents/people'
 import type { AgentVersion, VersionSource } from '../../../../shared/review/history/version'
 import { Blame, type BlameBlock } from '../../../../shared/review/text/blame'
 import { wordCounts } from '../../../../shared/review/text/sentences'
-import type { Step, Timeline } from './timeline'
+import type { TimelineStep, Timeline } from './timeline'
 import { inTurns } from './turns'
 
 /** A list of thousands of versions shows one line of each rationale. */
 const WHY_LISTED = 200
 
-function sourceOf({ accepted }: Step, timeline: Timeline, personOf: (pubkey: string) => Person): VersionSource {
+function sourceOf({ accepted }: TimelineStep, timeline: Timeline, personOf: (pubkey: string) => Person): VersionSource {
   if (!accepted) return { kind: 'buzz' }
   const { origin, agent, acceptance } = accepted
   if (!origin) return agent === acceptance.agent ? { kind: 'draft' } : { kind: 'request', sender: personOf(agent) }
@@ -38,7 +38,11 @@ export function versionsOf(timeline: Timeline, personOf: (pubkey: string) => Per
   })
 }
 
-export function wordsOf(timeline: Timeline, step: Step, only?: SettingKey): ReturnType<typeof wordCounts> | null {
+export function wordsOf(
+  timeline: Timeline,
+  step: TimelineStep,
+  only?: SettingKey,
+): ReturnType<typeof wordCounts> | null {
   const key = step.changed.find((each) => isLongText(each) && each === (only ?? each))
   const after = key && timeline.valueAt(key, step.index)
   return after ? wordCounts(timeline.valueAt(key, step.index - 1)?.value ?? '', after.value ?? '') : null
@@ -52,7 +56,7 @@ export class GrowingBlame {
   #added: Text[] = []
   #previous: Promise<unknown> = Promise.resolve()
 
-  blocksAt(timeline: Timeline, key: SettingKey, { index }: Step, signal: AbortSignal): Promise<BlameBlock[]> {
+  blocksAt(timeline: Timeline, key: SettingKey, { index }: TimelineStep, signal: AbortSignal): Promise<BlameBlock[]> {
     const texts = timeline
       .spansOf(key)
       .filter(({ step }) => step.index <= index && step.changed.includes(key))

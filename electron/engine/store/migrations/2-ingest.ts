@@ -12,5 +12,8 @@ export const INGEST_MIGRATION = `
   ALTER TABLE relays DROP COLUMN uncounted;
   ALTER TABLE relays ADD COLUMN outranks_records INTEGER NOT NULL DEFAULT 0;
 
+  -- Format 1 kept them in two places, senders and chat_directory, from which they are moved once the key is there.
+  CREATE TABLE profiles (pubkey TEXT PRIMARY KEY, sealed BLOB NOT NULL) STRICT;
+
   ALTER TABLE rejected ADD COLUMN step TEXT;
 `

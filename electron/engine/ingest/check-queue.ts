@@ -7,13 +7,13 @@ import { isDamaged } from '../store/damage'
 import type { Rejection } from '../store/rejections'
 import type { Store } from '../store/store'
 import { admit, type Admission } from './admission'
-import type { Batch } from './backlog'
+import type { EventGroup } from './backlog'
 import { createChecker, unreadable, type CheckAnswer, type CheckJob, type CheckThreads } from './check'
-import { Filing, type Outcome } from './filing'
+import { Filing, type Finding } from './filing'
 import type { Incoming, Source } from './source'
 import type { Strangers } from './strangers'
 
-export type JobSetup = {
+export type CheckSetup = {
   store: Store
   signer: Signer
   strangers: Strangers
@@ -25,29 +25,29 @@ export type JobSetup = {
 /** `isUnanswered`: a stranger's draft whose resolution failed its checks. It is not filed, and must be admitted again. */
 export type Finished = Incoming & { isUnanswered?: boolean }
 /** `twin` is the same event from another source, whose checks are under way and count for both. */
-type Item = Finished & { admission: Admission; outcome?: Outcome; twin?: Item }
+type Item = Finished & { admission: Admission; outcome?: Finding; twin?: Item }
 /** `keys` is there once the checks are done. */
-type Job = { items: Item[]; isUrgent: boolean; keys?: CheckAnswer['keys'] }
+type Run = { items: Item[]; isUrgent: boolean; keys?: CheckAnswer['keys'] }
 
 /** Up to this many events are checked inline: starting a worker would take longer. */
 const MOST_CHECKED_INLINE = 16
 /** Each transaction rewrites index pages all over the file, so history is stored in large ones. */
 const EVENTS_PER_COMMIT = 2000
 
-const sizeOf = (jobs: Job[]): number => jobs.reduce((sum, { items }) => sum + items.length, 0)
+const sizeOf = (jobs: Run[]): number => jobs.reduce((sum, { items }) => sum + items.length, 0)
 
 /**
  * The batches whose checks have begun. They are stored in the order in which they began, so that a draft is never
  * stored before a resolution or a note that came ahead of it.
  */
-export class Jobs {
-  readonly #jobs: Job[] = []
+export class CheckQueue {
+  readonly #jobs: Run[] = []
   readonly #beingChecked = new Map<string, Item>()
   readonly #filing: Filing
   readonly #checkInline: (job: CheckJob) => CheckAnswer
 
   constructor(
-    readonly setup: JobSetup,
+    readonly setup: CheckSetup,
     /** A thread has finished a job. */
     readonly onChecked: () => void,
   ) {
@@ -81,11 +81,11 @@ export class Jobs {
     return items
   }
 
-  begin({ events, isUrgent }: Batch, source: Source): void {
+  begin({ events, isUrgent }: EventGroup, source: Source): void {
     const { strangers, threads, signal, onFailure } = this.setup
     if (isUrgent && !source.vouches) strangers.recount()
     const items = events.map((event) => this.#admit({ event, source }, !isUrgent))
-    const job: Job = { items, isUrgent }
+    const job: Run = { items, isUrgent }
     this.#jobs.push(job)
     const unchecked = job.items.filter(({ outcome, twin }) => !outcome && !twin)
     const request = this.#requestFor(unchecked, source)
@@ -133,13 +133,13 @@ export class Jobs {
     return request
   }
 
-  get #readyJobs(): Job[] {
+  get #readyJobs(): Run[] {
     const firstUnready = this.#jobs.findIndex(({ keys }) => !keys)
     return this.#jobs.slice(0, firstUnready < 0 ? undefined : firstUnready)
   }
 
   /** An event that cannot be filed is rejected, and the transaction is run again for the rest. */
-  #write(jobs: Job[], malformed: Rejection[]): void {
+  #write(jobs: Run[], malformed: Rejection[]): void {
     const { store } = this.setup
     let current: Item | undefined
     try {

@@ -33,7 +33,7 @@ const firstProblem = (values: SettingValues): string | undefined =>
     .find(Boolean)
 
 /** Who the owner's agents are: adding, inviting, muting and revoking them. */
-export class Membership {
+export class RosterChanges {
   constructor(
     readonly model: Model,
     readonly signer: Signer,
