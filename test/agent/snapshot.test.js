@@ -2,7 +2,8 @@ import { copyFileSync, readFileSync, rmSync, truncateSync, writeFileSync } from 
 import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'
 import fc from 'fast-check'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { IndexedJournal } from '../../agent/state/indexed-journal'
 import { nowSeconds } from '../../shared/protocol/base/time'
 import { startOrdinaryRelay } from '../relays/habits'
 import { agentOn, model } from './scene'
@@ -141,4 +142,18 @@ test('processes that share a journal agree with one that reads the relay afresh,
     }
   })
   await fc.assert(property, { seed: 18, numRuns: 12 })
+})
+
+test('a short listing reads little of the journal, and still has the drafts that the relay has lost', async () => {
+  const { relay, restart, drafts } = await withHistory(260)
+  const listed = async (limit) => (await restart().listDrafts({ limit })).map(({ eventId }) => eventId)
+  const newestIds = drafts.map(({ id }) => id).reverse()
+  expect(await listed()).toEqual(newestIds)
+  relay.events = relay.events.filter(({ id }) => id !== newestIds[1] && id !== newestIds[220])
+
+  const wholeReads = vi.spyOn(IndexedJournal.prototype, 'all')
+  onTestFinished(() => wholeReads.mockRestore())
+  expect(await listed(5)).toEqual(newestIds.slice(0, 5))
+  expect(wholeReads).not.toHaveBeenCalled()
+  expect(await listed(230)).toEqual(newestIds.slice(0, 230))
 })

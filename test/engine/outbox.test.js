@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { tagValue } from '../../shared/protocol/events/event'
 import { eventually } from '../support/engine'
 import { startFaultyRelay } from '../support/faulty-relay'
 import { ago, newWorld } from './world'
@@ -59,6 +60,32 @@ test('a lost OK leads to no second answer', async () => {
   await opened.skipAhead()
   await opened.reaches(draft, 'sent')
   expect(relay.requests('EVENT')).toHaveLength(1)
+})
+
+test('an echo counts as the OK, and an answer that gets neither does not hold up those beside it', async () => {
+  const { fern, relay, openWith } = await newWorld()
+  const [echoed, ignored] = [fern.create('Echoed'), fern.create('Ignored')]
+  const opened = await openWith(echoed, ignored)
+  relay.intercept = ([verb, event]) =>
+    verb === 'EVENT' && (tagValue(event, 'e') === echoed.id && relay.store(event), true)
+  for (const draft of [echoed, ignored]) await opened.decide(draft, 'declined')
+  await opened.skipAhead()
+  await opened.reaches(echoed, 'sent')
+  expect([opened.decisionOn(ignored).state, opened.decisionOn(ignored).detail]).toEqual(['waiting', null])
+})
+
+test('after hundreds of decisions at once, the relay has one answer to each, and none has to be read back', async () => {
+  const { fern, relay, openWith } = await newWorld()
+  const drafts = Array.from({ length: 450 }, (_, i) => fern.create(`Agent ${i}`, { at: ago(10 + i) }))
+  const opened = await openWith(...drafts)
+  const chosen = opened.latest.queue.rows.map(({ id, basis }) => ({ id, basis, older: [] }))
+  await opened.call('decide', { verdict: 'declined', reason: '', confirmed: false, drafts: chosen })
+  relay.served = 0
+  await opened.skipAhead()
+  await eventually(() => [...new Set(opened.latest.decisions.map(({ state }) => state))]).toEqual(['sent'])
+  expect([new Set(drafts.map((draft) => relay.answersTo(draft).length)), relay.served]).toEqual([new Set([1]), 0])
+  await opened.restart()
+  await opened.settles()
 })
 
 test.each([

@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs'
+import { DatabaseSync } from 'node:sqlite'
 import { gunzipSync } from 'node:zlib'
 import { expect, onTestFinished, test } from 'vitest'
 import { identityOf } from '../../shared/protocol/events/signatures'
@@ -38,4 +39,23 @@ test('a profile from 0.1.0 opens whole, and its unsent decisions go out', async 
   expect((await opened.call('agent', { key: moss.pubkey })).muted).toBe(true)
   await eventually(() => relay.events.filter(({ kind }) => kind === 30078).length).toBe(2)
   expect(opened.latest.notice).toBeUndefined()
+})
+
+test('the names that 0.1.0 kept, of senders and of bots, are there with no relay', async () => {
+  const owner = keyOf(1)
+  const [moss, bot] = [3, 5].map((byte) => newAgent(owner, { identity: keyOf(byte) }))
+  const opened = new TestConsole(owner, [])
+  onTestFinished(() => opened.dispose())
+  writeFileSync(opened.databasePath, gunzipSync(readFileSync(PROFILE)))
+  const sqlite = new DatabaseSync(opened.databasePath)
+  sqlite
+    .prepare('INSERT INTO chat_directory VALUES (?, 0, ?, 0, NULL)')
+    .run(bot.pubkey, JSON.stringify(bot.profile('Abacus')))
+  sqlite.close()
+
+  await opened.open()
+  await opened.restart()
+  for (const { pubkey } of [moss, bot]) await opened.call('addBot', { publicKey: pubkey, relay: '' })
+  await opened.call('showConversation', { id: null, limit: 1 })
+  await eventually(() => opened.latest.chat.rows.map(({ name }) => name)).toEqual(['Abacus', 'Fern', 'Ivy', 'm'])
 })

@@ -40,7 +40,8 @@ export class TestConsole {
     return join(this.folder, `console-${this.owner.pubkey}.sqlite`)
   }
 
-  async open() {
+  /** Opens the database, and reaches no relay yet. */
+  launch() {
     const publish = (message, sent) => {
       const name = message.replace(/Patch$/, '')
       const patch = { queuePatch: patchQueue, decisionsPatch: patchDecisions }[message]
@@ -59,7 +60,11 @@ export class TestConsole {
       onCrash,
       build: this.build ?? randomUUID(),
     })
-    const opened = await this.call('open', { folder: this.folder, secretKey: this.owner.secretKey.slice() })
+    return this.call('open', { folder: this.folder, secretKey: this.owner.secretKey.slice() })
+  }
+
+  async open() {
+    const opened = await this.launch()
     await this.call('setRelays', { urls: this.urls })
     return opened
   }
