@@ -5,6 +5,7 @@ import type { ConsoleWindow } from '../../../test/support/console-window.js'
 import { connect } from '../../samples/author'
 import { oncePerFleet, type Bench } from '../bench'
 import type { Fleet } from '../fleet'
+import { profiled } from '../profile'
 import { duration, median, percentile, repeat } from '../report'
 import {
   canDecide,
@@ -63,11 +64,13 @@ async function walk(fleet: Fleet, app: ConsoleWindow, kind: string, count: numbe
   }
   await app.page.getByRole('listbox', { name: 'Pending drafts' }).press('Home')
   await waitFor(app, await diffAt(1))
-  return repeat(count, async (index) => {
-    const next = await diffAt(index + 2)
-    await sleep(BETWEEN_KEYS_MS)
-    return responseTime(app, press(app, 'j'), next)
-  })
+  return profiled(app, `next-${kind}-${fleet.shape.drafts}`, () =>
+    repeat(count, async (index) => {
+      const next = await diffAt(index + 2)
+      await sleep(BETWEEN_KEYS_MS)
+      return responseTime(app, press(app, 'j'), next)
+    }),
+  )
 }
 
 /** At the 95th percentile. */
