@@ -8,7 +8,8 @@ import type { AgentHistory, Habits, HistoryJob } from './history-worker'
 import { helperScript, startRelayProcess, type RelayProcess } from './processes'
 import { profiled } from './profile'
 import { whole } from './report'
-import { queueRow, title, UP_TO_DATE, waitFor, watchFor, watchLongTasks } from './screen'
+import { timed } from './report'
+import { FINAL_REVIEW, queueRow, title, UP_TO_DATE, waitFor, watchFor, watchLongTasks } from './screen'
 import { CountedWindow, withNewProfile } from './window'
 
 /** `pending` is among the `drafts`. */
@@ -28,7 +29,7 @@ export class Fleet {
   readonly #folder = scratchFolder()
   readonly #store = new EventStore(this.#folder)
   #relay?: RelayProcess
-  #firstSync?: FirstSync
+  #firstSync?: FirstSync & { foldingMs: number }
 
   constructor(readonly shape: Shape) {
     this.pending = shape.pending
@@ -73,9 +74,13 @@ export class Fleet {
     return { author, connection }
   }
 
-  /** Of the fleet's own console. It happens once. */
-  async firstSync(): Promise<FirstSync> {
-    return (this.#firstSync ??= await this.syncInto(this.app).finally(() => this.app.quit()))
+  /** Of the fleet's own console. It happens once, and the console stays open until every agent's settings are worked out. */
+  async firstSync(): Promise<FirstSync & { foldingMs: number }> {
+    const syncAndFold = async () => {
+      const synced = await this.syncInto(this.app)
+      return { ...synced, foldingMs: await timed(() => waitFor(this.app, FINAL_REVIEW)) }
+    }
+    return (this.#firstSync ??= await syncAndFold().finally(() => this.app.quit()))
   }
 
   /** The first sync of one more computer. */

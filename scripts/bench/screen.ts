@@ -12,6 +12,7 @@ export const sight = (selector: string, text: RegExp | string = ''): Sight => ({
 export const queueRow = (text = ''): Sight => sight('[aria-label="Pending drafts"] [role=option]', text)
 export const title = (pending: number): Sight => sight('title', pending > 0 ? `^\\(${pending}\\)` : '^Countersign$')
 export const REVIEW = '[aria-label="Draft review"]'
+export const FINAL_REVIEW = sight(REVIEW, /^(?!.*history is still being checked)/s)
 export const UNDO = sight('.decision-toasts button', 'Undo')
 export const canDecide = (verb: string): Sight => sight('.decision-bar button[aria-disabled=false]', `^${verb}`)
 export const UP_TO_DATE = sight('[role=status][aria-label=Sync]', 'Up to date')

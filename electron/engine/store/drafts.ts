@@ -134,8 +134,8 @@ export class Drafts {
     const seq = this.#addEvent(event)
     const draft = { id: event.id, agent: event.pubkey, request_key: requestKey }
     const answer = this.db.get<{ is_folded: number }>(
-      `SELECT EXISTS (SELECT 1 FROM acceptances WHERE draft_id = ?1 AND agent = ?2) AS is_folded
-       FROM resolutions WHERE draft_id = ?1 AND agent = ?2`,
+      `SELECT EXISTS (SELECT 1 FROM acceptances WHERE seq = resolutions.seq) AS is_folded
+       FROM resolutions WHERE draft_id = ? AND agent = ? ORDER BY seq`,
       draft.id,
       draft.agent,
     )

@@ -10,6 +10,11 @@ const DOUBTFUL = `
     EXISTS (SELECT 1 FROM resolutions WHERE draft_id = held.draft_id AND seq != held.seq)
     OR EXISTS (SELECT 1 FROM drafts WHERE id = held.draft_id AND NOT (${IS_DRAFT_THERE})))`
 
+/** Each of these is read from an index alone, which is far quicker than asking about every acceptance. */
+const CANDIDATES = `
+  SELECT draft_id FROM resolutions GROUP BY draft_id HAVING count(*) > 1 UNION ALL SELECT target FROM deletions
+  UNION ALL SELECT id FROM drafts WHERE seq IN (SELECT seq FROM drafts EXCEPT SELECT seq FROM sightings WHERE relay = ${RELAY} ORDER BY 1)`
+
 /** What an agent would find on a relay, as far as this computer has seen. It has no tables of its own. */
 export class Holdings {
   constructor(readonly db: Database) {}
@@ -24,7 +29,7 @@ export class Holdings {
 
   /** Acceptances on a relay that could mislead their agent: they have a rival, or their draft is gone from there. */
   doubtful(url: string, draftIds?: Iterable<string>): AnswerKey[] {
-    if (!draftIds) return this.db.all(DOUBTFUL, url)
+    if (!draftIds) return this.db.all(`${DOUBTFUL} AND draft_id IN (${CANDIDATES})`, url)
     return [...draftIds].flatMap((id) => this.db.all<AnswerKey>(`${DOUBTFUL} AND draft_id = ?2`, url, id))
   }
 }

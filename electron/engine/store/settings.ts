@@ -29,6 +29,8 @@ type AcceptanceRow = {
 /** Prompts and files are left out: each is read from its signed event when it is first needed. */
 type Saved = { values: Record<string, Rank & { value?: string | null }>; gaps: Rank[] }
 
+const FIRST_RESOLUTION = '(SELECT min(seq) FROM resolutions WHERE draft_id = ?1 AND agent = ?2)'
+
 const textKey = (agent: string, key: SettingKey, hash: string): string => sha256Hex(agent + key + hash).slice(0, 16)
 const isText = (key: string): key is SettingKey => isSettingKey(key) && isLongText(key)
 /** How far back a search for the value at some time goes. */
@@ -130,8 +132,8 @@ export class StoredSettings {
   }
 
   #row(agent: string, id: string): AcceptanceRow | undefined {
-    const sql = `SELECT * FROM acceptances WHERE draft_id IN (?1, ?2) AND id = ?1 AND +subject = ?3
-                 ORDER BY is_readable DESC, position DESC LIMIT 1`
+    const sql = `SELECT * FROM acceptances WHERE seq IN (SELECT seq FROM resolutions WHERE draft_id IN (?1, ?2))
+                 AND id = ?1 AND +subject = ?3 ORDER BY is_readable DESC, position DESC LIMIT 1`
     return this.db.get(sql, id, passedOnId(id), agent)
   }
 
@@ -147,7 +149,7 @@ export class StoredSettings {
   }
 
   #fold(exchange: AnswerKey, touched: Map<string, Settings>): void {
-    const sql = 'DELETE FROM acceptances WHERE draft_id = ? AND agent = ? RETURNING *'
+    const sql = `DELETE FROM acceptances WHERE seq = ${FIRST_RESOLUTION} RETURNING *`
     const before = this.db.get<AcceptanceRow>(sql, exchange.id, exchange.agent)
     const acceptance = this.acceptance(exchange)
     if (acceptance) this.#list(exchange, acceptance)
@@ -171,7 +173,7 @@ export class StoredSettings {
     const text = keysOf(values).find(isLongText)
     const found = text ? textKey(subject, text, hashOf(values[text])) : null
     const row = [draftId, agent, subject, id, order, decidedAtMs, at, Number(request !== null), found]
-    this.db.run('INSERT INTO acceptances VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)', ...row)
+    this.db.run(`INSERT INTO acceptances VALUES (${FIRST_RESOLUTION}, ?1, ?2, ?, ?, ?, ?, ?, ?, ?)`, ...row)
     const unreadable = request ? undefined : this.drafts.get(draftId)
     const opened = unreadable && this.drafts.openDraft(unreadable)
     if (!unreadable || opened?.ok !== false) return

@@ -15,11 +15,12 @@ export const CONTROL_MIGRATION = `
 
   -- The standing acceptances that are folded in. agent is who was answered, and subject is who was changed.
   -- id differs from draft_id for a request that was passed on. text_key finds a prompt or file by its hash.
+  -- seq is that of the draft's first stored resolution. Under a random id, each new row would rewrite another page.
   CREATE TABLE acceptances (
-    draft_id TEXT NOT NULL, agent TEXT NOT NULL, subject TEXT NOT NULL, id TEXT NOT NULL, position INTEGER NOT NULL,
-    decided_at_ms INTEGER NOT NULL, at INTEGER NOT NULL, is_readable INTEGER NOT NULL, text_key TEXT,
-    PRIMARY KEY (draft_id, agent)
-  ) STRICT, WITHOUT ROWID;
+    seq INTEGER PRIMARY KEY, draft_id TEXT NOT NULL, agent TEXT NOT NULL, subject TEXT NOT NULL, id TEXT NOT NULL,
+    position INTEGER NOT NULL, decided_at_ms INTEGER NOT NULL, at INTEGER NOT NULL, is_readable INTEGER NOT NULL,
+    text_key TEXT
+  ) STRICT;
   CREATE INDEX acceptances_in_order ON acceptances (subject, position, decided_at_ms, id);
 
   -- A decision need not answer a draft any more.
