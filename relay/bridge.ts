@@ -17,7 +17,7 @@ import { SERVER_FAULT, type Hub } from './hub'
 import { relayInformation } from './information'
 import { REVOKED, type Member } from './membership'
 import { readProof } from './proof'
-import { drained } from './wire'
+import { drained, PAUSE_AT_BYTES } from './wire'
 
 type Reply = { status: number; body: unknown } | { handles: number[] }
 
@@ -140,13 +140,14 @@ export class HttpBridgeServer {
   async #stream(handles: number[], response: ServerResponse): Promise<void> {
     response.writeHead(200, JSON_TYPE).write('[')
     let separator = ''
-    for (const handle of handles) {
-      if (response.writableNeedDrain) await drained(response)
+    for (let left = handles; left.length > 0;) {
+      await drained(response)
       if (response.destroyed) return
-      const json = this.hub.store.read(handle)
-      if (json === undefined) continue
-      response.write(Buffer.concat([Buffer.from(separator), json]))
-      separator = ','
+      left = this.hub.store.read(left, (json) => {
+        response.write(Buffer.concat([Buffer.from(separator), json]))
+        separator = ','
+        return response.writableLength < PAUSE_AT_BYTES
+      })
     }
     response.end(']')
   }

@@ -152,11 +152,13 @@ export class ClientSession {
       return 'error: too many subscriptions'
     // Going live and finding the stored events happen in one step, so no event falls between the two.
     this.#subscriptions.set(id, { queries, bytes })
-    for (const handle of new Set(queries.flatMap((query) => store.find(query, readers)))) {
+    for (let left = [...new Set(queries.flatMap((query) => store.find(query, readers)))]; left.length > 0;) {
       if (wire.isFull) await drained(wire.stream)
       if (!wire.isOpen || !this.#subscriptions.has(id)) return
-      const json = store.read(handle)
-      if (json !== undefined) wire.sendEvent(id, json)
+      left = store.read(left, (json) => {
+        wire.sendEvent(id, json)
+        return wire.isOpen && !wire.isFull
+      })
     }
     wire.send('EOSE', id)
   }

@@ -148,12 +148,15 @@ export class EventStore {
     return this.#database.all<{ seq: number }>(page, ...values, query.limit, query.offset).map(({ seq }) => seq)
   }
 
-  /** The event's JSON as bytes, which are sent as they are. Gives nothing if it was removed since it was found. */
-  read(handle: number): Uint8Array | undefined {
-    return this.#database.get<{ json: Uint8Array }>(
-      'SELECT CAST(json AS BLOB) AS json FROM events WHERE seq = ?',
-      handle,
-    )?.json
+  /**
+   * Hands over each event's JSON, as bytes that are sent as they are, for as long as `send` says that there is room.
+   * Gives the handles that are left. An event that was removed since it was found is skipped.
+   */
+  read(handles: number[], send: (json: Uint8Array) => boolean): number[] {
+    const sql = 'SELECT key, CAST(events.json AS BLOB) AS json FROM json_each(?) CROSS JOIN events ON seq = value'
+    for (const { key, json } of this.#database.statement(sql).iterate(JSON.stringify(handles)))
+      if (!send(json as Uint8Array)) return handles.slice(Number(key) + 1)
+    return []
   }
 
   /** An event that matches several filters counts once. */

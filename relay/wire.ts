@@ -3,7 +3,7 @@ import type { WebSocket } from 'ws'
 import type { Limits } from './limits'
 
 /** Past this, stored events and further requests wait for the reader. */
-const PAUSE_AT_BYTES = 1_048_576
+export const PAUSE_AT_BYTES = 1_048_576
 const FRAME_END = Buffer.from(']')
 
 export function drained(stream: Writable): Promise<void> {
