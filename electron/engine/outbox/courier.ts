@@ -136,12 +136,12 @@ export class Courier {
     const { store } = this.sending.model
     const { connection } = this.relay
     let throttle: RelayError | undefined
-    const outcomes: Attempt[] = []
+    const attempts: Attempt[] = []
     const publish = (job: Job, event: NostrEvent): Promise<unknown> =>
       this.relay.publish(event).then(
-        () => outcomes.push({ job, event }),
+        () => attempts.push({ job, event }),
         (error: RelayError) =>
-          outcomes.push({ job, event, error: error.fault === 'rate-limited' ? (throttle = error) : error }),
+          attempts.push({ job, event, error: error.fault === 'rate-limited' ? (throttle = error) : error }),
       )
 
     const underWay: Promise<unknown>[] = []
@@ -153,10 +153,10 @@ export class Courier {
         if (jobs.length > JOBS_PER_WRITE) await pause(0)
       }
     } finally {
-      await this.#recordAsTheyCome(outcomes, underWay)
+      await this.#recordAsTheyCome(attempts, underWay)
     }
 
-    const taken = outcomes.filter(({ error }) => !error).length
+    const taken = attempts.filter(({ error }) => !error).length
     if (throttle) this.#roundSize = Math.max(taken, JOBS_PER_ROUND.first)
     else if (taken === this.#roundSize) this.#roundSize = Math.min(taken * 2, JOBS_PER_ROUND.most)
     if (throttle) await this.#pause(throttle.message, throttle.retryAfterMs)
@@ -172,26 +172,27 @@ export class Courier {
   }
 
   /** One answer that is slow to come does not keep the others from showing as sent. */
-  async #recordAsTheyCome(outcomes: Attempt[], underWay: Promise<unknown>[]): Promise<void> {
+  async #recordAsTheyCome(attempts: Attempt[], underWay: Promise<unknown>[]): Promise<void> {
     const allIn = new AbortController()
     void Promise.all(underWay).then(() => allIn.abort())
     try {
-      for (let recorded = 0; recorded < underWay.length; recorded = outcomes.length) {
-        await pause(RECORD_EVERY_MS, allIn.signal)
-        this.#record(outcomes.slice(recorded))
+      for (let recorded = 0; ; await pause(RECORD_EVERY_MS, allIn.signal)) {
+        this.#record(attempts.slice(recorded))
+        recorded = attempts.length
+        if (recorded === underWay.length) break
       }
     } finally {
       await Promise.all(underWay)
-      for (const { event } of outcomes) this.relay.forgetPublished(event)
+      for (const { event } of attempts) this.relay.forgetPublished(event)
     }
   }
 
   /** A lost write costs only a second look, since the signatures are on disk and the relay has the events. */
-  #record(outcomes: Attempt[]): void {
+  #record(attempts: Attempt[]): void {
     const { store } = this.sending.model
-    if (outcomes.length === 0 || !store.db.sqlite.isOpen) return
+    if (attempts.length === 0 || !store.db.sqlite.isOpen) return
     store.writeReplaceable(() => {
-      for (const { job, event, error } of outcomes) {
+      for (const { job, event, error } of attempts) {
         if (!error) {
           job.taken(event)
           this.#delays.delete(job.id)
@@ -201,7 +202,7 @@ export class Courier {
         } else if (error.fault !== 'rate-limited') this.#delay(job.id, error.message)
       }
       // Folded in the same transaction, an acceptance is never both out of the outbox and missing from the settings.
-      store.settings.catchUp(outcomes.length)
+      store.settings.catchUp(attempts.length)
     })
   }
 
