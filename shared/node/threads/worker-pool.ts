@@ -15,7 +15,10 @@ const MOST_THREADS = 8
 /** A job leaves nothing behind, so a larger nursery would only be more memory to fault in. */
 const resourceLimits = { maxYoungGenerationSizeMb: 6 }
 
-/** Threads start on demand. `script` calls `serveJobs`. */
+/**
+ * Threads start on demand. `script` calls `serveJobs`. tinypool would do, but it finds its threads' entry point beside
+ * its own file, so it cannot be bundled, and it starts 15 ms later.
+ */
 export class WorkerPool<Job, Answer> implements JobRunner<Job, Answer> {
   readonly size: number
   readonly capacity: number
