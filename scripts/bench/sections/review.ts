@@ -38,8 +38,8 @@ const REWRITTEN = {
 }
 
 /**
- * Sends drafts that each change the longest prompt allowed, and times J from one to the next. Each proposed prompt
- * begins with its agent's name, which tells whose diff is on screen.
+ * Sends drafts that each change the longest prompt allowed, and times J from one to the next. Both prompts begin
+ * with their agent's name, so the first row of the diff tells whose it is.
  */
 async function walk(fleet: Fleet, app: ConsoleWindow, kind: string, count: number, { first, change }: Texts) {
   const nameOf = (index: number): string => `${kind}${String(index).padStart(3, '0')}`
@@ -49,10 +49,10 @@ async function walk(fleet: Fleet, app: ConsoleWindow, kind: string, count: numbe
   for (let index = 0; index <= count; index++) {
     const { author, connection } = await fleet.join(nameOf(index))
     const prompt = first(FIELD_LIMITS.systemPrompt - 20)
-    const created = author.create(prompt, nowSeconds() - 600)
+    const created = author.create(`${nameOf(index)} old\n${prompt}`, nowSeconds() - 600)
     await connection.publish(created.event)
     await owner.publish(author.answer(created, 'accepted'))
-    await connection.publish(author.update(`${nameOf(index)}\n${change(prompt)}`).event)
+    await connection.publish(author.update(`${nameOf(index)} new\n${change(prompt)}`).event)
     connection.close()
   }
   owner.close()

@@ -45,7 +45,7 @@ function largeDeletion({ request, agent }: Situation): Finding {
   if (after === null) return () => `Accepting deletes the file ${labelOf(key)}.`
   if (!textFact(request, key, isLargeDeletion, before, after)) return undefined
   return () =>
-    `Much of ${theSetting(key)} is gone: ${counted(wordCounts(before, after).removed, 'word')} would be removed.`
+    `Much of ${theSetting(key)} is gone: ${counted(textFact(request, key, wordCounts, before, after).removed, 'word')} would be removed.`
 }
 
 function undoesChange({ request, agent, staleBases }: Situation): Finding {

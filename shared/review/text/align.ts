@@ -1,4 +1,5 @@
 import { diffArrays } from 'diff'
+import { countShared } from './resemblance'
 
 /** Myers' search costs about the square of the edits. Counting them, unlike a timeout, gives every computer one diff. */
 const WORK_PER_TEXT = 400_000
@@ -24,7 +25,9 @@ export class Aligner {
     // The library sets aside items that only one side has, so those edits are free.
     const free = countMissing(before, after) + countMissing(after, before)
     const afforded = Math.max(EDITS_ALWAYS_AFFORDED, Math.floor(Math.sqrt(Math.max(0, this.#work) / 2)))
-    const changes = diffArrays(before, after, { maxEditLength: free + afforded })
+    const fewestEdits = before.length + after.length - 2 * countShared(before, after)
+    const maxEditLength = free + afforded
+    const changes = fewestEdits > maxEditLength ? undefined : diffArrays(before, after, { maxEditLength })
     const matches: Match[] = []
     let [old, next] = [0, 0]
     for (const { added, removed, count } of changes ?? []) {

@@ -21,6 +21,8 @@ type Letter = Span & { character: string }
 
 const LATIN = /\p{sc=Latn}/u
 const CASED_SCRIPTS = [/\p{sc=Cyrl}/u, /\p{sc=Grek}/u, /\p{sc=Armn}/u, /\p{sc=Cher}/u, /\p{sc=Copt}/u]
+/** Only a word with such a letter can imitate another, so the rest of a Chinese or Hebrew text costs little. */
+const HAS_ALPHABET = new RegExp([LATIN, ...CASED_SCRIPTS].map(({ source }) => source).join('|'), 'u')
 /** Full-width and mathematical letters: a second alphabet of Latin. */
 const STYLED = /[\uff21-\uff3a\uff41-\uff5a\u{1d400}-\u{1d6a3}]/u
 const MAY_MIX = /(?![\p{sc=Latn}0-9])[\p{L}\p{Nd}]|[\u0131\u0250-\u02af\u1d00-\u1d7f\uff21-\uff5a]/u
@@ -42,8 +44,12 @@ const blendsIn = (character: string): boolean => passesForLatin(character) || pr
 const scriptOf = (character: string): RegExp | undefined => CASED_SCRIPTS.find((script) => script.test(character))
 
 /** The scripts in which the text has a letter that could not be taken for Latin. */
-const scriptsReallyUsed = (text: string): Set<RegExp | undefined> =>
-  new Set([...new Set(text)].filter((character) => !passesForLatin(character)).map(scriptOf))
+function scriptsReallyUsed(text: string): Set<RegExp | undefined> {
+  const scripts = new Set<RegExp | undefined>()
+  for (const character of new Set(text))
+    if (!scripts.has(scriptOf(character)) && !passesForLatin(character)) scripts.add(scriptOf(character))
+  return scripts
+}
 
 type Surroundings = { isInAddress: boolean; scripts: Set<RegExp | undefined> }
 
@@ -89,6 +95,7 @@ export function findLookalikes(text: string): Span[] {
     if (!MAY_MIX.test(joined)) continue
     const surroundings = { isInAddress: ADDRESS.test(joined) && /[a-z]/i.test(joined), scripts }
     for (const { 0: word, index: within } of joined.matchAll(WORD)) {
+      if (!HAS_ALPHABET.test(word)) continue
       const letters = Array.from(word.matchAll(/(?![0-9])[\p{L}\p{Nd}]/gu), ({ 0: character, index: at }) => {
         const start = index + within + at
         return { character, start, end: start + character.length }

@@ -16,11 +16,11 @@ function neighbourPairs(words: string[], ids: Map<string, number>): number[] {
   return words.length === 0 ? [] : numbered.slice(1).map((id, i) => combine(numbered[i]!, id))
 }
 
-/** For each phrase of two or four words, the one passage that has it. */
-function phraseOwners(passages: number[][]): Map<number, number> {
+/** For each phrase of two or four words, the one passage that has it. With `among`, only for the phrases in that. */
+function phraseOwners(passages: number[][], among?: ReadonlyMap<number, unknown>): Map<number, number> {
   const owners = new Map<number, number>()
   const claim = (phrase: number, passage: number): unknown =>
-    owners.set(phrase, (owners.get(phrase) ?? passage) === passage ? passage : REPEATED)
+    among?.has(phrase) === false || owners.set(phrase, (owners.get(phrase) ?? passage) === passage ? passage : REPEATED)
   passages.forEach((pairs, passage) =>
     pairs.forEach((pair, i) => {
       claim(pair, passage)
@@ -54,7 +54,7 @@ export function findResemblances(before: string[][], after: string[][]): Resembl
   ]
   const nextOwners = phraseOwners(next)
   const votes = old.map(() => new Map<number, number>())
-  for (const [phrase, owner] of phraseOwners(old)) {
+  for (const [phrase, owner] of phraseOwners(old, nextOwners)) {
     const other = nextOwners.get(phrase) ?? REPEATED
     if (owner !== REPEATED && other !== REPEATED) votes[owner]!.set(other, (votes[owner]!.get(other) ?? 0) + 1)
   }
