@@ -1,5 +1,6 @@
 import type { ChatTopics } from '../../../shared/api/chat'
 import { Pacer } from '../../../shared/node/threads/pacer'
+import { changeDetector } from '../../../shared/protocol/base/json'
 import { nowSeconds } from '../../../shared/protocol/base/time'
 import type { Message } from '../../../shared/protocol/chat/messages'
 import type { Roster } from '../../../shared/review/agents/roster'
@@ -37,7 +38,7 @@ export class ChatScreen {
   shown?: Shown
   readonly #redraws = new Pacer(() => this.parts.guarded(() => this.publish()))
   readonly #speakers = new Pacer(() => this.parts.guarded(() => this.#meetSpeakers()))
-  readonly #published = new Map<string, string>()
+  readonly #isNews = changeDetector()
   #opening?: ReturnType<typeof setTimeout>
   #discoveries = 0
 
@@ -116,8 +117,6 @@ export class ChatScreen {
 
   /** A value that is the same as its topic's last would only make the window redraw. */
   #publishIfNew<Name extends keyof ChatTopics>(name: Name, value: ChatTopics[Name]): void {
-    const text = JSON.stringify(value)
-    if (text !== this.#published.get(name)) this.parts.publish(name, value)
-    this.#published.set(name, text)
+    if (this.#isNews(name, value)) this.parts.publish(name, value)
   }
 }

@@ -10,10 +10,11 @@ const DOUBTFUL = `
     EXISTS (SELECT 1 FROM resolutions WHERE draft_id = held.draft_id AND seq != held.seq)
     OR EXISTS (SELECT 1 FROM drafts WHERE id = held.draft_id AND NOT (${IS_DRAFT_THERE})))`
 
-/** Each of these is read from an index alone, which is far quicker than asking about every acceptance. */
+/** The only drafts that can be in doubt. Each list is one pass in order, far quicker than a lookup for every acceptance. */
 const CANDIDATES = `
   SELECT draft_id FROM resolutions GROUP BY draft_id HAVING count(*) > 1 UNION ALL SELECT target FROM deletions
-  UNION ALL SELECT id FROM drafts WHERE seq IN (SELECT seq FROM drafts EXCEPT SELECT seq FROM sightings WHERE relay = ${RELAY} ORDER BY 1)`
+  UNION ALL SELECT id FROM drafts WHERE seq IN (
+    SELECT seq FROM drafts EXCEPT SELECT seq FROM sightings WHERE relay = ${RELAY} ORDER BY 1)`
 
 /** What an agent would find on a relay, as far as this computer has seen. It has no tables of its own. */
 export class Holdings {

@@ -1,12 +1,13 @@
 import type { InboxTopics } from '../../../shared/api/inbox'
 import type { Patches } from '../../../shared/api/patches'
+import { Pacer } from '../../../shared/node/threads/pacer'
+import { changeDetector } from '../../../shared/protocol/base/json'
 import type { Ingest } from '../ingest/ingest'
 import type { Model } from '../model/examination'
 import type { Outbox } from '../outbox/outbox'
 import type { ShownQueue } from '../store/last-queue'
 import { DecisionsView } from './decisions'
 import { isEmpty } from './list-topic'
-import { Pacer } from '../../../shared/node/threads/pacer'
 import { QueueView } from './queue'
 
 type Messages = Patches & Pick<InboxTopics, 'sync' | 'revision'>
@@ -27,7 +28,7 @@ export class InboxPublisher {
   readonly queue: QueueView
   readonly #decisions: DecisionsView
   readonly #pacer: Pacer
-  readonly #told = new Map<string, string>()
+  readonly #isNews = changeDetector()
   #hasDataChanged = true
   #revision = 0
   #expiry?: ReturnType<typeof setTimeout>
@@ -102,11 +103,5 @@ export class InboxPublisher {
     clearTimeout(this.#expiry)
     const wait = model.queue.nextExpiry * 1000 - Date.now() + 1
     if (wait < Infinity) this.#expiry = setTimeout(() => model.store.changes.other(), Math.min(wait, LONGEST_TIMER_MS))
-  }
-
-  #isNews(name: string, value: unknown): boolean {
-    const [text, told] = [JSON.stringify(value), this.#told.get(name)]
-    this.#told.set(name, text)
-    return text !== told
   }
 }

@@ -9,3 +9,13 @@ export function parseJson(text: string): unknown {
     return undefined
   }
 }
+
+/** Gives a test of whether a value differs, as JSON, from the last one that was tested under the same name. */
+export function changeDetector(): (name: string, value: unknown) => boolean {
+  const last = new Map<string, string>()
+  return (name, value) => {
+    const [text, before] = [JSON.stringify(value), last.get(name)]
+    last.set(name, text)
+    return text !== before
+  }
+}
