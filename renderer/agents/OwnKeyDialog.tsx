@@ -26,7 +26,12 @@ export function OwnKeyDialog({ attested, name, onClose }: { attested: Attested; 
         environment, beside its secret key in <code>BUZZ_PRIVATE_KEY</code>.
       </p>
       {relayUrls.length > 1 && (
-        <Select label="Relay that it will use" options={relayUrls.map((value) => ({ value, label: value }))} value={relayUrl} onChange={setRelayUrl} />
+        <Select
+          label="Relay that it will use"
+          options={relayUrls.map((value) => ({ value, label: value }))}
+          value={relayUrl}
+          onChange={setRelayUrl}
+        />
       )}
       <CopyBlock label="the environment lines" text={lines} />
       <p className="muted">

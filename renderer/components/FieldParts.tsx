@@ -10,7 +10,12 @@ export function FieldLabel({ label, isLabelHidden }: FieldProps) {
 
 /** What goes under a react-aria field: its error, or else its description. */
 export function FieldNote({ description, error }: FieldProps) {
-  if (error) return <FieldError className="field-error"><span role="alert">{error}</span></FieldError>
+  if (error)
+    return (
+      <FieldError className="field-error">
+        <span role="alert">{error}</span>
+      </FieldError>
+    )
   if (!description) return null
   return (
     <Text slot="description" className="field-description">

@@ -17,7 +17,8 @@ const BY_STEP: Record<NonNullable<RejectedEvent['step']>, Cause> = {
   },
   content: {
     title: 'Could not be read',
-    advice: 'A part is missing, too long or of a kind that this release does not know. Have the agent send a new draft.',
+    advice:
+      'A part is missing, too long or of a kind that this release does not know. Have the agent send a new draft.',
   },
   'reused-id': {
     title: 'Reuses an answered request',

@@ -37,4 +37,3 @@ export function PasteKey({ advance, choice, children }: PasteProps) {
     </Form>
   )
 }
-

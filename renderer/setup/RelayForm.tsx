@@ -30,23 +30,27 @@ export function RelayForm({ isFirstRun = false, field }: { isFirstRun?: boolean;
 
   return (
     <Form onSubmit={() => action.run(add)}>
-<div className="relay-entry">
-      <TextField
- ref={field}
-        label="Relay URL"
-        autoFocus={isFirstRun}
-        maxLength={2000}
-        placeholder="wss://relay.example.com"
-        description={
-          isFirstRun
-            ? 'Leave it empty to use the built-in relay. That serves agents on this computer, and keeps taking their drafts after you quit.'
-            : undefined
-        }
-        value={address}
-        onChange={changeAddress}
-        error={action.error}
-      />
-      {!isFirstRun && <Button type="submit" aria-disabled={action.isBusy}>Add relay</Button>}
+      <div className="relay-entry">
+        <TextField
+          ref={field}
+          label="Relay URL"
+          autoFocus={isFirstRun}
+          maxLength={2000}
+          placeholder="wss://relay.example.com"
+          description={
+            isFirstRun
+              ? 'Leave it empty to use the built-in relay. That serves agents on this computer, and keeps taking their drafts after you quit.'
+              : undefined
+          }
+          value={address}
+          onChange={changeAddress}
+          error={action.error}
+        />
+        {!isFirstRun && (
+          <Button type="submit" aria-disabled={action.isBusy}>
+            Add relay
+          </Button>
+        )}
       </div>
       {allowUnencrypted !== null && (
         <Checkbox

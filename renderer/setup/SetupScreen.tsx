@@ -82,7 +82,12 @@ export function SetupScreen({ session }: { session: Exclude<Session, { phase: 'o
         <p>
           This profile belongs to <Npub pubkey={session.pubkey} />.
         </p>
-        <KeyFlow current={session.pubkey} start="paste" prefersPassphrase={session.phase === 'needs-passphrase'} onCancel={cancel} />
+        <KeyFlow
+          current={session.pubkey}
+          start="paste"
+          prefersPassphrase={session.phase === 'needs-passphrase'}
+          onCancel={cancel}
+        />
       </Card>
     )
 
@@ -102,7 +107,11 @@ export function SetupScreen({ session }: { session: Exclude<Session, { phase: 'o
       ) : (
         <Card title="Choose a relay">
           <p>A relay is a server that holds your agents’ drafts until you read them. You can add more in Settings.</p>
-          {builtIn.problem && <Banner tone="warning" role="alert">{builtIn.problem}</Banner>}
+          {builtIn.problem && (
+            <Banner tone="warning" role="alert">
+              {builtIn.problem}
+            </Banner>
+          )}
           <RelayForm isFirstRun />
           <p className="setup-foot">
             You are <Npub pubkey={session.owner.pubkey} />.{' '}

@@ -74,7 +74,7 @@ export class Fleet {
     return { author, connection }
   }
 
-  /** Of the fleet's own console. It happens once, and the console stays open until every agent's settings are worked out. */
+  /** Of the fleet's own console. It happens once, and goes on until every agent's settings are worked out. */
   async firstSync(): Promise<FirstSync & { foldingMs: number }> {
     const syncAndFold = async () => {
       const synced = await this.syncInto(this.app)

@@ -38,7 +38,8 @@ export class Notifier {
     const isUntold = ({ isNotified, agent }: PendingDraft): boolean =>
       !isNotified && isVerified(store.senders.trust(agent))
     const untold = [...queue.drafts.values()].filter(isUntold)
-    if (untold.length === 0 || !saving('', () => store.writeReplaceable(() => store.drafts.markNotified(untold.map(({ id }) => id)))).ok) return
+    const mark = (): void => store.writeReplaceable(() => store.drafts.markNotified(untold.map(({ id }) => id)))
+    if (untold.length === 0 || !saving('', mark).ok) return
     for (const draft of untold) draft.isNotified = true
     const drafts = untold.filter(({ agent }) => !store.senders.all.get(agent)?.isMuted).sort(newestDraftFirst)
     if (!drafts[0]) return

@@ -14,7 +14,7 @@ export class Decisions {
 
   /** In the order in which they were made. */
   get all(): Decision[] {
-    return this.table.keys.flatMap((id) => this.table.get(id) ?? [])
+    return this.table.values
   }
 
   get answers(): Answer[] {

@@ -10,7 +10,7 @@ const DOUBTFUL = `
     EXISTS (SELECT 1 FROM resolutions WHERE draft_id = held.draft_id AND seq != held.seq)
     OR EXISTS (SELECT 1 FROM drafts WHERE id = held.draft_id AND NOT (${IS_DRAFT_THERE})))`
 
-/** The only drafts that can be in doubt. Each list is one pass in order, far quicker than a lookup for every acceptance. */
+/** The only drafts that can be in doubt. One pass in order is far quicker than a lookup for each acceptance. */
 const CANDIDATES = `
   SELECT draft_id FROM resolutions GROUP BY draft_id HAVING count(*) > 1 UNION ALL SELECT target FROM deletions
   UNION ALL SELECT id FROM drafts WHERE seq IN (

@@ -6,7 +6,7 @@ import type { Vault } from './vault'
 /** `expiresAt` is when the first of its drafts expires. */
 export type ShownQueue = { patch: Patches['queuePatch']; expiresAt: number | null }
 
-/** The queue's rows as they were when the console closed, so that the next launch can show them before it reads any draft. */
+/** The queue's rows as the console closed, so that the next launch can show them before it reads any draft. */
 export class LastQueue {
   constructor(
     readonly db: Database,

@@ -75,7 +75,7 @@ export class Notes {
   }
 
   events(): NostrEvent[] {
-    return this.table.keys.flatMap((slot) => this.table.get(slot)?.event ?? [])
+    return this.table.values.map(({ event }) => event)
   }
 
   lackingOn(url: string): string[] {

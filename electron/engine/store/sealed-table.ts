@@ -27,6 +27,13 @@ export class SealedTable<Value> {
     return [...this.#values.keys()]
   }
 
+  /** In the order in which they were added. */
+  get values(): Value[] {
+    const values: Value[] = []
+    for (const [key, held] of this.#values) values.push(held ?? this.get(key)!)
+    return values
+  }
+
   get size(): number {
     return this.#values.size
   }

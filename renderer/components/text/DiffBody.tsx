@@ -70,12 +70,16 @@ export function DiffBody(props: Props): ReactNode {
       const isTouched = (side === 'after' ? [hidden, found] : [found]).some(
         (spans) => spans.length > 0 && overlapping(spans, reachOf(lines, line)).length > 0,
       )
-      return isTouched || places.has(placeKey({ side, line: line + 1 })) || (jump?.side === side && jump.line === line + 1)
+      return (
+        isTouched || places.has(placeKey({ side, line: line + 1 })) || (jump?.side === side && jump.line === line + 1)
+      )
     }
     const all: Item[] =
       !compared || view === 'full'
         ? wholeText(sheets.after.lines)
-        : withFoldsOpen(layOut(compared.diff, { isSplit: view === 'split', showsLayout, isPinned }), ({ id }) => opened.has(id))
+        : withFoldsOpen(layOut(compared.diff, { isSplit: view === 'split', showsLayout, isPinned }), ({ id }) =>
+            opened.has(id),
+          )
     return all.filter((item) => item.kind === 'bar' || !isSwallowed(item, sheets))
   }, [compared, sheets, view, showsLayout, opened, places, jump])
 
@@ -92,7 +96,14 @@ export function DiffBody(props: Props): ReactNode {
 
   const draw = (item: Item): ReactNode =>
     item.kind === 'bar' ? (
-      <DiffBar key={keyOf(item)} bar={item} diff={compared!.diff} selection={selection} opened={opened} onToggle={toggle} />
+      <DiffBar
+        key={keyOf(item)}
+        bar={item}
+        diff={compared!.diff}
+        selection={selection}
+        opened={opened}
+        onToggle={toggle}
+      />
     ) : (
       <Fragment key={keyOf(item)}>
         <DiffRow
@@ -117,7 +128,12 @@ export function DiffBody(props: Props): ReactNode {
         {drawOthers((key) => drawnPlaces.has(key))}
         {items.length > 0 ? <Gradually items={items} draw={draw} /> : <p className="diff-empty">The text is empty.</p>}
         {compared && view !== 'full' && (
-          <LayoutBar layout={compared.layout} selection={selection} isShown={showsLayout} onToggle={() => setShowsLayout(!showsLayout)} />
+          <LayoutBar
+            layout={compared.layout}
+            selection={selection}
+            isShown={showsLayout}
+            onToggle={() => setShowsLayout(!showsLayout)}
+          />
         )}
       </div>
     </>

@@ -53,12 +53,16 @@ function SectionSummary({ before, dropped, onJump }: Pick<Props, 'before' | 'onJ
             </strong>
             <span className="muted">
               {' · '}
-              <AgentText text={(sentences.find(({ line }) => lines.headingOn(line - 1) === undefined) ?? sentences[0]!).text} />
+              <AgentText
+                text={(sentences.find(({ line }) => lines.headingOn(line - 1) === undefined) ?? sentences[0]!).text}
+              />
             </span>
           </span>
         </Entry>
       ))}
-      {rest.length > 0 && <div className="removed-entry muted">And more in {counted(rest.length, 'other section')}</div>}
+      {rest.length > 0 && (
+        <div className="removed-entry muted">And more in {counted(rest.length, 'other section')}</div>
+      )}
     </>
   )
 }
@@ -92,13 +96,22 @@ export function RemovedText({ before, after, noun, onJump }: Props): ReactNode {
             </Button>
           )}
           {reworded.length > 0 && (
-            <Button variant="link" size="small" aria-expanded={showsReworded} onClick={() => setShowsReworded(!showsReworded)}>
+            <Button
+              variant="link"
+              size="small"
+              aria-expanded={showsReworded}
+              onClick={() => setShowsReworded(!showsReworded)}
+            >
               {grouped(reworded.length)} more reworded
             </Button>
           )}
         </span>
       </div>
-      {isLong && !showsAll ? <SectionSummary {...{ before, dropped, onJump }} /> : <Gradually items={dropped} draw={draw} />}
+      {isLong && !showsAll ? (
+        <SectionSummary {...{ before, dropped, onJump }} />
+      ) : (
+        <Gradually items={dropped} draw={draw} />
+      )}
       {showsReworded && reworded.length > 0 && (
         <>
           <div className="removed-entry muted small">Reworded. The diff shows what each became.</div>

@@ -10,7 +10,12 @@ export type Sheets = Record<SideName, Sheet>
 /** `line` counts from 1, as it does on screen. */
 export type Place = { side: SideName; line: number }
 
-export const sheetOf = (lines: Lines, marks: Mark[] = []): Sheet => ({ lines, marks, hidden: findHidden(lines.text), found: [] })
+export const sheetOf = (lines: Lines, marks: Mark[] = []): Sheet => ({
+  lines,
+  marks,
+  hidden: findHidden(lines.text),
+  found: [],
+})
 
 export const placeKey = ({ side, line }: Place): string => `${side} ${line}`
 

@@ -44,8 +44,8 @@ function largeDeletion({ request, agent }: Situation): Finding {
   const after = values[key] ?? null
   if (after === null) return () => `Accepting deletes the file ${labelOf(key)}.`
   if (!textFact(request, key, isLargeDeletion, before, after)) return undefined
-  return () =>
-    `Much of ${theSetting(key)} is gone: ${counted(textFact(request, key, wordCounts, before, after).removed, 'word')} would be removed.`
+  const removed = (): string => counted(textFact(request, key, wordCounts, before, after).removed, 'word')
+  return () => `Much of ${theSetting(key)} is gone: ${removed()} would be removed.`
 }
 
 function undoesChange({ request, agent, staleBases }: Situation): Finding {

@@ -17,7 +17,11 @@ type Props = {
 }
 
 /** The window uses Ctrl+Enter to finish, and Escape to leave a field. */
-const KEYS = [...searchKeymap, ...historyKeymap, ...defaultKeymap.filter(({ key }) => key !== 'Mod-Enter' && key !== 'Escape')]
+const KEYS = [
+  ...searchKeymap,
+  ...historyKeymap,
+  ...defaultKeymap.filter(({ key }) => key !== 'Mod-Enter' && key !== 'Escape'),
+]
 
 function stateOf(label: string, text: string, onChange: (text: string) => void): EditorState {
   const form = formOf(text)
@@ -28,7 +32,9 @@ function stateOf(label: string, text: string, onChange: (text: string) => void):
       EditorState.lineSeparator.of('\n'),
       EditorView.clipboardInputFilter.of((pasted) => pasted.replaceAll('\r\n', '\n')),
       EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
-      EditorView.updateListener.of(({ docChanged, state }) => docChanged && onChange(fromEditable(state.doc.toString(), form))),
+      EditorView.updateListener.of(
+        ({ docChanged, state }) => docChanged && onChange(fromEditable(state.doc.toString(), form)),
+      ),
       EditorView.lineWrapping,
       lineNumbers(),
       history(),

@@ -7,5 +7,6 @@ export const formOf = (text: string): FileForm => ({
   lineEnd: text.includes('\r\n') && !/(?<!\r)\n/.test(text) ? '\r\n' : '\n',
 })
 
-export const toEditable = (text: string, { bom, lineEnd }: FileForm): string => text.slice(bom.length).replaceAll(lineEnd, '\n')
+export const toEditable = (text: string, { bom, lineEnd }: FileForm): string =>
+  text.slice(bom.length).replaceAll(lineEnd, '\n')
 export const fromEditable = (text: string, { bom, lineEnd }: FileForm): string => bom + text.replaceAll('\n', lineEnd)

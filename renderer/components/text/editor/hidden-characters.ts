@@ -32,7 +32,9 @@ function decorate(doc: Text): DecorationSet {
       : Decoration.replace({ widget: new Label(describeHidden(run)) })
     return decoration.range(run.start, run.end)
   })
-  const returns = spansMatching(text, /\r(?=\n)/g).map(({ start, end }) => Decoration.replace({ widget: new Label('CR') }).range(start, end))
+  const returns = spansMatching(text, /\r(?=\n)/g).map(({ start, end }) =>
+    Decoration.replace({ widget: new Label('CR') }).range(start, end),
+  )
   return Decoration.set([...runs, ...returns], true)
 }
 
