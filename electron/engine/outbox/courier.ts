@@ -12,7 +12,7 @@ import { answerJob, dueAnswers, jobIdOf, lookForAnswers, type Sending } from './
 import type { Job } from './job'
 import { Resupply } from './resupply'
 
-/** A round doubles while the relay keeps up, and shrinks to what it took when it asks us to slow down. */
+/** A round grows fourfold while the relay keeps up, and shrinks to what it took when it asks us to slow down. */
 const JOBS_PER_ROUND = { first: 8, most: 500 }
 /** These are signed and saved together, while the relay works on the ones before. */
 const JOBS_PER_WRITE = 100
@@ -158,7 +158,7 @@ export class Courier {
 
     const taken = attempts.filter(({ error }) => !error).length
     if (throttle) this.#roundSize = Math.max(taken, JOBS_PER_ROUND.first)
-    else if (taken === this.#roundSize) this.#roundSize = Math.min(taken * 2, JOBS_PER_ROUND.most)
+    else if (taken === this.#roundSize) this.#roundSize = Math.min(taken * 4, JOBS_PER_ROUND.most)
     if (throttle) await this.#pause(throttle.message, throttle.retryAfterMs)
     this.wake()
   }
@@ -176,10 +176,9 @@ export class Courier {
     const allIn = new AbortController()
     void Promise.all(underWay).then(() => allIn.abort())
     try {
-      for (let recorded = 0; ; await pause(RECORD_EVERY_MS, allIn.signal)) {
+      for (let recorded = 0; recorded < underWay.length; recorded = attempts.length) {
+        await pause(RECORD_EVERY_MS, allIn.signal)
         this.#record(attempts.slice(recorded))
-        recorded = attempts.length
-        if (recorded === underWay.length) break
       }
     } finally {
       await Promise.all(underWay)
