@@ -11,6 +11,7 @@ import { UNDO_MS, type Answer, type Decision, type Reviewed } from '../store/dec
 import type { StoredInvite } from '../store/reports'
 import { saving } from '../store/saving'
 import type { Store } from '../store/store'
+import { takingTurns } from './turns'
 
 type Identifying = Pick<Decision, 'id' | 'agent' | 'name' | 'follows'>
 
@@ -45,7 +46,8 @@ export class Batch {
     const { store } = this
     return saving('The decision', () =>
       store.write(() => {
-        for (const decision of this.decisions.values()) store.decisions.add(decision)
+        // Stored in the order of sending, those that are signed together share a few pages of the file.
+        for (const decision of takingTurns(this.decisions.values())) store.decisions.add(decision)
         for (const [agent, invite] of this.invites) store.invites.set(agent, invite)
         also?.()
         return this.number

@@ -15,6 +15,8 @@ import { discardInvite, settle } from './settling'
 
 /** History has the signed ones for good. */
 const MOST_FINISHED_KEPT = 100
+/** Tidying looks at every decision, so while many go out it waits for several writes. Signing never relies on it. */
+const BULK_TIDY_MS = 250
 
 export type OutboxParts = {
   model: Model
@@ -50,7 +52,7 @@ export class Outbox {
       for (const id of [...changed.drafts, ...changed.decisions])
         if (decisions.table.has(id) || model.store.work.has(id)) this.#unsettled.add(id)
       for (const courier of this.#couriers.values()) courier.notice(changed)
-      this.#tidyAfter(0)
+      this.#tidyAfter(changed.decisions.size > 1 ? BULK_TIDY_MS : 0)
     })
     relays.listen(() => this.#followRelays())
     signal.addEventListener('abort', () => [this.#timer, this.#undoTimer].forEach(clearTimeout))

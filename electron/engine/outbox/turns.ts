@@ -25,7 +25,7 @@ export function waitingBehind({ decisions }: Store): Map<string, Answer> {
 }
 
 /** One from each agent, then a second from each, and so on: an agent with a long backlog delays no other. */
-function inTurns(answers: Answer[]): Answer[] {
+export function takingTurns<Each extends { agent: string }>(answers: Iterable<Each>): Each[] {
   const lines = [...groupBy(answers, ({ agent }) => agent).values()]
   const placed = lines.flatMap((line) => line.map((answer, turn) => ({ answer, turn })))
   return placed.sort((a, b) => a.turn - b.turn).map(({ answer }) => answer)
@@ -37,5 +37,5 @@ export function inSendingOrder(store: Store): Answer[] {
   const isHeldBack = ({ id, state, follows = '' }: Answer): boolean =>
     behind.has(id) || (state === 'waiting' && store.decisions.get(follows)?.state === 'waiting')
   const due = store.decisions.answers.filter((each) => !isHeldBack(each) && undoMsLeft(each) === 0)
-  return [...inTurns(due.filter(({ follows }) => !follows)), ...inTurns(due.filter(({ follows }) => follows))]
+  return [...takingTurns(due.filter(({ follows }) => !follows)), ...takingTurns(due.filter(({ follows }) => follows))]
 }
