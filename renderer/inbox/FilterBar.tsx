@@ -1,4 +1,5 @@
 import { useMemo } from 'react'
+import { compareNames } from '../../shared/protocol/base/text'
 import type { QueueRow } from '../../shared/api/inbox'
 import { shortNpub } from '../../shared/protocol/events/keys'
 import { RISK_LABELS } from '../../shared/review/drafts/risk-kinds'
@@ -20,7 +21,7 @@ function optionsOf(
   return [...examples]
     .map(([value, row]): Option => ({ value, ...describe(row) }))
     .map((option) => ({ ...option, label: spellOut(option.label, { isOneLine: true }) }))
-    .sort((a, b) => a.label.localeCompare(b.label))
+    .sort((a, b) => compareNames(a.label, b.label))
 }
 
 const fromLabels = (labels: Record<string, string>): Option[] =>

@@ -12,7 +12,7 @@ import {
 } from '../../../shared/api/chat'
 import type { ChatOverview, ConversationRow, ConversationView, MessageView } from '../../../shared/api/chat'
 import type { Person } from '../../../shared/api/inbox'
-import { counted } from '../../../shared/protocol/base/text'
+import { compareNames, counted } from '../../../shared/protocol/base/text'
 import type { Roster } from '../../../shared/review/agents/roster'
 import type { Store } from '../store/store'
 import type { Directory } from './directory'
@@ -45,7 +45,7 @@ export class ChatViews {
     const { store, rooms, relays } = this.parts
     const rows = [...rooms.all().values()].map(({ address }) => this.#row(address))
     const atMs = ({ id }: ConversationRow): number => this.#activityOf(id)?.atMs ?? 0
-    rows.sort((a, b) => atMs(b) - atMs(a) || (a.name ?? a.id).localeCompare(b.name ?? b.id))
+    rows.sort((a, b) => atMs(b) - atMs(a) || compareNames(a.name ?? a.id, b.name ?? b.id))
     return { rows, relays: relays.urls, indexers: store.chat.option('indexers') }
   }
 
@@ -133,7 +133,7 @@ export class ChatViews {
       const bot = bots.length < MOST_BOTS && this.#bot(pubkey)
       if (bot) bots.push(bot)
     }
-    return bots.sort((a, b) => ownFirst(a.pubkey, b.pubkey) || (a.name ?? a.pubkey).localeCompare(b.name ?? b.pubkey))
+    return bots.sort((a, b) => ownFirst(a.pubkey, b.pubkey) || compareNames(a.name ?? a.pubkey, b.name ?? b.pubkey))
   }
 
   #bot(pubkey: string): BotView | null {

@@ -1,5 +1,6 @@
 import type { AgentDetail, AgentState, AgentSummary } from '../../../shared/api/agents'
 import { groupBy } from '../../../shared/protocol/base/collections'
+import { compareNames } from '../../../shared/protocol/base/text'
 import { FIELDS } from '../../../shared/protocol/drafts/fields'
 import { keysOf, pathOf, valuesIn } from '../../../shared/protocol/drafts/request'
 import { gapOver, knownKeys, lastRank, settingsDigest } from '../../../shared/protocol/settings/fold'
@@ -71,11 +72,10 @@ function summarise(
 export function listAgents(model: Model): AgentSummary[] {
   const pending = pendingByTarget(model)
   const { revocations } = model.store.decisions
-  const { compare } = new Intl.Collator(undefined, { numeric: true })
   const isRevoked = ({ state }: AgentSummary): number => Number(state === 'revoked')
   return model.rosters.expected.agents
     .map((agent) => summarise(model, agent, revocations, pending.get(agent.key)))
-    .sort((a, b) => isRevoked(a) - isRevoked(b) || compare(a.name ?? a.key, b.name ?? b.key))
+    .sort((a, b) => isRevoked(a) - isRevoked(b) || compareNames(a.name ?? a.key, b.name ?? b.key))
 }
 
 export async function describeAgent(

@@ -7,7 +7,7 @@ import { median, repeat, whole } from '../report'
 import { canDecide, click, goTo, press, queueRow, responseTime, REVIEW, sight, title, UNDO, waitFor } from '../screen'
 import { selectAll, sendingTime } from '../sending'
 import type { CountedWindow } from '../window'
-import { launchTime } from './launch'
+import { launchTime, timeFirstReview } from './launch'
 import { liveDraftTimes } from './review'
 
 type Note = (what: string, ms: number) => void
@@ -69,14 +69,16 @@ async function timeAgentsList(app: CountedWindow, note: Note): Promise<void> {
 }
 
 /** Gives the typical time from a live draft to its row. */
-async function measure({ report }: Bench, fleet: Fleet): Promise<number> {
+async function measure(bench: Bench, fleet: Fleet): Promise<number> {
+  const { report } = bench
   const size = `${whole(fleet.pending)} pending from ${whole(fleet.shape.agents)} agents`
   const note: Note = (what, ms) => report.timing(what, size, ms)
   const { queueMs, completeMs } = await fleet.firstSync()
   note('First sync, until the queue is usable', queueMs)
   note('First sync', completeMs)
-  note('Later launch', await launchTime(fleet.app, [title(fleet.pending), queueRow()]))
+  note('Later launch, until the queue shows', await launchTime(fleet.app, [title(fleet.pending), queueRow()]))
   await fleet.app.quit()
+  await timeFirstReview(bench, fleet, size)
 
   return fleet.withConsole(async (app) => {
     const live = await profiled(app, `live-${fleet.pending}`, () => liveDraftTimes(fleet, app))

@@ -2,8 +2,9 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { ROOT } from '../../project.js'
 import { oncePerFleet, type Bench } from '../bench'
+import type { Fleet } from '../fleet'
 import { median, megabytes, repeat } from '../report'
-import { queueRow, sight, title, waitFor, type Sight } from '../screen'
+import { queueRow, REVIEW, sight, title, waitFor, type Sight } from '../screen'
 import { CountedWindow } from '../window'
 
 type Cost = { launchMs: number; kilobytes: number; cpuPercent: number }
@@ -57,8 +58,19 @@ export const launchCosts = oncePerFleet(async (fleet): Promise<{ ours: Cost; emp
   return { ours: cost('ours'), empty: cost('empty') }
 })
 
-export async function launch({ report, year }: Bench): Promise<void> {
-  const { ours, empty } = await launchCosts(await year())
+/** The rows come from the last close, but a review has to read every pending draft first. */
+export async function timeFirstReview({ report }: Bench, fleet: Fleet, size: string): Promise<void> {
+  const times = await repeat(3, () =>
+    launchTime(fleet.app, [sight(`${REVIEW} .diff-body`)]).finally(() => fleet.app.quit()),
+  )
+  report.timing("Later launch, until the first draft's diff shows", size, median(times))
+}
+
+export async function launch(bench: Bench): Promise<void> {
+  const { report } = bench
+  const fleet = await bench.year()
+  const { ours, empty } = await launchCosts(fleet)
+  await timeFirstReview(bench, fleet, `${fleet.pending} pending of ${fleet.label}`)
   report.atMost(
     'Later launches, until the queue shows',
     ours.launchMs,

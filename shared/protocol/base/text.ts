@@ -10,3 +10,9 @@ export const counted = (count: number, noun: string): string => `${grouped(count
 /** At most this many code points, so that no character is cut in half. */
 export const firstCodePoints = (text: string, most: number): string =>
   text.length <= most ? text : [...text.slice(0, most * 2)].slice(0, most).join('')
+
+let collator: Intl.Collator | undefined
+
+/** For lists that people read: "Agent 2" comes before "Agent 10". */
+export const compareNames = (a: string, b: string): number =>
+  (collator ??= new Intl.Collator(undefined, { numeric: true })).compare(a, b)

@@ -1,4 +1,5 @@
 import { remembered } from '../../../../shared/protocol/base/collections'
+import { compareNames } from '../../../../shared/protocol/base/text'
 import type { SettingKey, SettingValues } from '../../../../shared/protocol/drafts/request'
 import type { Person } from '../../../../shared/review/agents/people'
 import type { Roster } from '../../../../shared/review/agents/roster'
@@ -69,7 +70,7 @@ export class HistoryReader {
         const name = senderOf(agent).name ?? rowOf(this.#cases.get(id)!, senderOf).name
         return { pubkey: agent, name }
       })
-      .sort((a, b) => a.name.localeCompare(b.name))
+      .sort((a, b) => compareNames(a.name, b.name))
   }
 
   async entry(id: string): Promise<HistoryEntry | null> {
