@@ -2,7 +2,7 @@ import { useEffect, useEffectEvent, useMemo, useState } from 'react'
 import type { Review } from '../../shared/api/inbox'
 import { useCall, type Answer } from '../state/useCall'
 import { useWork } from './saved-work'
-import { choiceOf } from './work'
+import { choiceOf, UNTOUCHED } from './work'
 
 type Seen = { id: string; choice: string; basis: string; isProvisional: boolean; move?: 'quiet' | 'announced' }
 
@@ -26,11 +26,12 @@ export function useReview(id: string, onMoved: (id: string) => void): Answer<Rev
   const [readId, setReadId] = useState(id)
   if (wanted.work && readId !== id) setReadId(id)
   const { work } = useWork(readId)
-  const choice = useMemo(() => (work ? choiceOf(readId, work) : null), [readId, work])
+  // The first review is asked for beside its saved work, not after it, and is asked for again if there is any.
+  const choice = useMemo(() => choiceOf(readId, work ?? UNTOUCHED), [readId, work])
 
   const answer = useCall('review', choice)
   const value = useUnlessChanged(answer.value)
-  const isStale = answer.isStale || readId !== id
+  const isStale = answer.isStale || readId !== id || !work
   const [seen, setSeen] = useState<Seen | null>(null)
   const review = isStale ? null : value
 
