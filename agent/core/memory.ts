@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import { openNote, revokedKey } from '../../shared/protocol/control/notes'
 import { newestFirst, type Dated, type NostrEvent } from '../../shared/protocol/events/event'
 import { verifyEvent } from '../../shared/protocol/events/signatures'
@@ -132,12 +133,15 @@ export class Memory {
     if (events.length === 0) return
     this.readJournal()
     const fresh: NostrEvent[] = []
-    for (const event of events)
-      if (this.#journal?.has(event.id)) this.book.add(event)
-      else {
+    for (const event of events) {
+      const copies = this.#journal?.copiesOf(event.id) ?? []
+      if (copies.length === 0) {
         const filed = this.#take(event)
         if (this.#journal && filed?.keys().length) fresh.push(event)
       }
+      // The book recalls the journal's copy when it is needed. One that differs may be the only sound one.
+      else if (!copies.some((copy) => isDeepStrictEqual(copy, event))) this.book.add(event)
+    }
     this.#journal?.append(fresh)
     this.readJournal()
     // A burst of events is saved once. If the process ends first, the next one finds them in the journal.

@@ -34,8 +34,8 @@ export class IndexedJournal {
     return fits
   }
 
-  has(id: string): boolean {
-    return placesOf(this.bookmark.index, id).length > 0 && this.find(id).some((event) => event.id === id)
+  copiesOf(id: string): NostrEvent[] {
+    return this.find(id).filter((event) => event.id === id)
   }
 
   find(key: string): NostrEvent[] {
@@ -57,7 +57,7 @@ export class IndexedJournal {
       if (!this.#fits(bookmark)) throw new Error('it was deleted or replaced while in use')
       for (const { place, raw } of this.#journal.linesFrom(bookmark.bytes)) {
         const [event] = eventsIn([raw])
-        const keys = event && !this.has(event.id) ? take(event) : []
+        const keys = event && this.copiesOf(event.id).length === 0 ? take(event) : []
         if (event && keys.length > 0)
           for (const key of new Set([event.id, ...keys])) addToIndex(bookmark.index, key, place)
         bookmark.bytes = place[0] + place[1]
