@@ -53,6 +53,11 @@ export const sentAtOf = ({ created_at, arrived_at_ms }: DraftRow): number =>
 /** Drafts that are stored this close together came in one download, which says nothing about their order. */
 const ONE_DELIVERY_MS = 1000
 
+/** With `IN`, SQLite would build a temporary table for each resolution. */
+const OPEN_WITH_REQUEST_KEY = ['pending', 'withdrawn']
+  .map((state) => `SELECT * FROM drafts WHERE state != 'resolved' AND state = '${state}' AND request_key = ?1`)
+  .join(' UNION ALL ')
+
 export function stateOf({ state, expires_at }: DraftRow, now = nowSeconds()): DraftState {
   if (state !== 'pending') return state
   return draftState({ isAnswered: false, isRequestIdAnswered: false, isDeleted: false, expiresAt: expires_at }, now)
@@ -170,11 +175,8 @@ export class Drafts {
     if (status === 'accepted' || this.db.get(isAccepted, draft_id))
       this.#markUnfolded(draft_id, agent, event.created_at)
     this.changes.draft(draft_id)
-    const sharingTheId = this.db.all<DraftRow>(
-      "SELECT * FROM drafts WHERE state != 'resolved' AND state IN ('pending', 'withdrawn') AND request_key = ?",
-      request_key,
-    )
-    for (const other of sharingTheId) this.#setState(other, this.#unansweredState(other))
+    for (const other of this.db.all<DraftRow>(OPEN_WITH_REQUEST_KEY, request_key))
+      this.#setState(other, this.#unansweredState(other))
     return seq
   }
 
