@@ -1,9 +1,7 @@
 import { chunks } from '../shared/protocol/base/collections'
-import type { NostrEvent } from '../shared/protocol/events/event'
-import { isSignedBy } from '../shared/protocol/events/signatures'
+import { isSigned, type Claim } from '../shared/protocol/events/signatures'
 import { WorkerPool } from '../shared/node/threads/worker-pool'
 
-type Claim = Pick<NostrEvent, 'id' | 'pubkey' | 'sig'>
 type Check = { claim: Claim; settle(isSigned: boolean): void }
 
 /** Small enough that the first events of a burst are being stored while the last are still being checked. */
@@ -11,8 +9,7 @@ const CLAIMS_PER_JOB = 10
 /** Fewer at once are checked on the spot, so that a quiet relay never starts a thread. */
 const BURST = 4
 
-export const checkClaims = (claims: Claim[]): boolean[] =>
-  claims.map(({ id, pubkey, sig }) => isSignedBy(id, pubkey, sig))
+export const checkClaims = (claims: Claim[]): boolean[] => claims.map(isSigned)
 
 /** Checking signatures is most of the cost of a write, so bursts go to other threads. Answers keep their order. */
 export class SignatureChecks {

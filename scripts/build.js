@@ -56,7 +56,7 @@ const bundles = [
   script('electron/main/main.ts', 'dist/electron/main.cjs'),
   script('electron/main/preload.ts', 'dist/electron/preload.cjs'),
   script('electron/engine/worker.ts', 'dist/electron/engine.cjs'),
-  script('electron/engine/ingest/check-worker.ts', 'dist/electron/check-worker.cjs'),
+  script('electron/engine/ingest/curve-worker.ts', 'dist/electron/curve-worker.cjs'),
   script('electron/main/built-in-relay/process.ts', 'dist/electron/relay-process.cjs'),
   script('electron/main/identity/key-worker.ts', 'dist/electron/key-worker.cjs'),
   script('shared/node/archive/worker.ts', 'dist/electron/archive-worker.cjs'),

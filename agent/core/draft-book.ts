@@ -6,7 +6,7 @@ import { mayWithdraw } from '../../shared/protocol/drafts/lifecycle'
 import type { DraftPayload, ResolutionPayload } from '../../shared/protocol/drafts/payloads'
 import { openDraft, openResolution } from '../../shared/protocol/drafts/sealing'
 import { DELETION_KIND, newestFirst, tagValues, type NostrEvent } from '../../shared/protocol/events/event'
-import { eventId, isSignedBy, sha256Hex, verifyEvent } from '../../shared/protocol/events/signatures'
+import { eventId, isSigned, sha256Hex, verifyEvent } from '../../shared/protocol/events/signatures'
 import type { Signer } from '../../shared/protocol/events/signer'
 
 /** An event that passed every check. */
@@ -39,8 +39,7 @@ class Sealed<Payload extends { requestId: string }> {
   checked(isSought: (payload: Payload) => boolean = () => true): Entry<Payload> | undefined {
     const { event, envelope, unverifiedPayload: payload } = this
     if (!payload || !isSought(payload)) return undefined
-    if (this.#entry === undefined)
-      this.#entry = isSignedBy(event.id, event.pubkey, event.sig) ? { ...event, ...envelope, payload } : null
+    if (this.#entry === undefined) this.#entry = isSigned(event) ? { ...event, ...envelope, payload } : null
     return this.#entry ?? undefined
   }
 }

@@ -7,7 +7,7 @@ import { sha256Hex } from '../../shared/protocol/events/signatures'
 import type { Signer } from '../../shared/protocol/events/signer'
 import { chatHandlers } from './chat/chat'
 import type { FeatureCalls, Publish, RelayChoice } from './contract'
-import type { CheckThreads } from './ingest/check'
+import type { CurveThreads } from './ingest/curve-work'
 import { Ingest } from './ingest/ingest'
 import { placeOf } from './model/examination'
 import { Folding } from './model/folding'
@@ -29,7 +29,7 @@ export type ConsoleSetup = {
   store: Store
   signer: Signer
   transport: Transport
-  threads: CheckThreads
+  threads: CurveThreads
   archiveThreads: Parameters<typeof historyHandlers>[0]['archiveThreads']
   publish: Publish
   /** Differs for each build of the engine. */

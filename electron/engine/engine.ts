@@ -8,7 +8,7 @@ import { fail, messageOf, ok, type Result } from '../../shared/protocol/base/res
 import { isWriteFailure, NewerFormatError } from '../../shared/node/sqlite/database'
 import { checkNotLost, isDamaged, markCreated, salvage, setAside } from './store/damage'
 import { IRREPLACEABLE, Store } from './store/store'
-import type { CheckThreads } from './ingest/check'
+import type { CurveThreads } from './ingest/curve-work'
 import { signerOf } from '../../shared/protocol/events/signer'
 import { openConsole, type ConsoleSetup, type OwnerConsole } from './console'
 import { Vault } from './store/vault'
@@ -16,7 +16,7 @@ import type { ControlCalls, EngineCalls, Publish, RelayChoice } from './contract
 
 export type EngineSetup = {
   transport: Transport
-  threadsFor(owner: Identity): CheckThreads
+  threadsFor(owner: Identity): CurveThreads
   archiveThreads: ConsoleSetup['archiveThreads']
   publish: Publish
   build: ConsoleSetup['build']

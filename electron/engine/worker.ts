@@ -24,7 +24,7 @@ const engine = new Engine({
     request: async (...args) => (await loadNetwork()).request(...args),
     dial: async (...args) => (await loadNetwork()).dial(...args),
   },
-  threadsFor: (owner) => new WorkerPool(join(__dirname, 'check-worker.cjs'), owner),
+  threadsFor: (owner) => new WorkerPool(join(__dirname, 'curve-worker.cjs'), owner),
   archiveThreads: new WorkerPool(join(__dirname, 'archive-worker.cjs')),
   build: sha256Hex(readFileSync(__filename)),
   publish: (name, value) => void main.publish({ name, value }),

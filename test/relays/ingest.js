@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished } from 'vitest'
-import { createChecker } from '../../electron/engine/ingest/check'
+import { doCurveJob } from '../../electron/engine/ingest/curve-work'
 import { Ingest } from '../../electron/engine/ingest/ingest'
 import { Store } from '../../electron/engine/store/store'
 import { Vault } from '../../electron/engine/store/vault'
@@ -12,12 +12,11 @@ import { tagValue } from '../../shared/protocol/events/event'
 import { signerOf } from '../../shared/protocol/events/signer'
 import { eventually } from '../support/engine'
 
-/** Resolves once it is up to date, as does `restart`. `checked` lists the events that were given to a check thread. */
+/** Resolves once it is up to date, as does `restart`. `checked` lists the claims that were given to a thread. */
 export async function startIngest(owner, ...relays) {
   const folder = mkdtempSync(join(tmpdir(), 'countersign-ingest-'))
   const signer = signerOf(owner)
   const store = new Store(join(folder, 'console.sqlite'), new Vault(owner.secretKey), signer)
-  const check = createChecker(signer)
   const failures = []
   let stopping
 
@@ -32,8 +31,8 @@ export async function startIngest(owner, ...relays) {
       stopping = new AbortController()
       side.announced = []
       const run = async (job) => {
-        side.checked.push(...job.events)
-        return check(job)
+        side.checked.push(...job)
+        return doCurveJob(signer, job)
       }
       const threads = { capacity: 2, run, release() {} }
       const onFailure = (error) => failures.push(error)

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, vi } from 'vitest'
 import { Engine } from '../../electron/engine/engine'
-import { createChecker } from '../../electron/engine/ingest/check'
+import { doCurveJob } from '../../electron/engine/ingest/curve-work'
 import { checkBlock } from '../../shared/node/archive/lines'
 import { patchDecisions, patchQueue } from '../../shared/api/patches'
 import { signerOf } from '../../shared/protocol/events/signer'
@@ -50,7 +50,7 @@ export class TestConsole {
     }
     const onCrash = (error) => this.crashes.push(error)
     const threads = {
-      threadsFor: (owner) => onThisThread(createChecker(signerOf(owner)), this.checkDelayMs),
+      threadsFor: (owner) => onThisThread(doCurveJob.bind(null, signerOf(owner)), this.checkDelayMs),
       archiveThreads: onThisThread(checkBlock),
     }
     this.engine = new Engine({

@@ -46,15 +46,19 @@ export class Filing {
     })
   }
 
-  /** `keys` are the conversation keys that the checks used. */
-  file(incoming: Incoming, outcome: Finding, keys: Record<string, string>): void {
+  /** `keys` are the conversation keys that the checks used, where they are not stored yet. */
+  file(incoming: Incoming, outcome: Finding, keys?: ReadonlyMap<string, Uint8Array>): void {
     const { event, source } = incoming
     const { drafts, senders, notes, reports, rejections, relays } = this.store
     const urls = urlsOf(source)
     const keep = (agent: string, isAttested: boolean): void => {
       const held = senders.all.get(agent)
-      if ((isAttested && !held?.isAttested) || (keys[agent] && !held?.key))
-        senders.update(agent, { ...(isAttested && { isAttested }), ...(keys[agent] && { key: keys[agent] }) })
+      const key = held?.key ? undefined : keys?.get(agent)
+      if (key || (isAttested && !held?.isAttested))
+        senders.update(agent, {
+          ...(isAttested && { isAttested }),
+          ...(key && { key: Buffer.from(key).toString('hex') }),
+        })
     }
 
     if (outcome.is === 'rejected') {
@@ -101,7 +105,7 @@ export class Filing {
     else if (kind === PROFILE_KIND) this.store.profiles.add(event, isAttested)
     else {
       const record = parseRecord(event)
-      if (!record.ok) return this.file(incoming, { is: 'rejected', step: 'content', cause: record.error }, {})
+      if (!record.ok) return this.file(incoming, { is: 'rejected', step: 'content', cause: record.error })
       this.store.records.add(record.value)
       this.#fileAgain(incoming)
     }

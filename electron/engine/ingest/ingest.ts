@@ -4,7 +4,7 @@ import { nowSeconds } from '../../../shared/protocol/base/time'
 import { canonicalId, isChannelId, NO_CHANNEL } from '../../../shared/protocol/drafts/channel'
 import type { Signer } from '../../../shared/protocol/events/signer'
 import type { Store } from '../store/store'
-import type { CheckThreads } from './check'
+import type { CurveThreads } from './curve-work'
 import { Intake } from './intake'
 import type { RelayReader } from './reader'
 import { RelaySync, type SyncSetup } from './relay-sync'
@@ -21,7 +21,7 @@ export type IngestSetup = {
   store: Store
   signer: Signer
   transport: Transport
-  threads: CheckThreads
+  threads: CurveThreads
   /** Stops everything. */
   signal: AbortSignal
   onFailure(error: unknown): void

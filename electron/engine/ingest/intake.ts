@@ -26,14 +26,14 @@ export class Intake {
   /** In the order of their turns. */
   readonly #backlogs = new Map<Source, Backlog>()
   readonly #waiters = new Waiters()
-  readonly #jobs: CheckQueue
+  readonly #checks: CheckQueue
   #malformed: Rejection[] = []
   #step?: ReturnType<typeof setTimeout>
   #rest?: ReturnType<typeof setTimeout>
 
   constructor(readonly setup: IntakeSetup) {
     const { signal, threads } = setup
-    this.#jobs = new CheckQueue(setup, () => this.#advance())
+    this.#checks = new CheckQueue(setup, () => this.#advance())
     signal.addEventListener('abort', () => {
       clearTimeout(this.#step)
       clearTimeout(this.#rest)
@@ -86,8 +86,7 @@ export class Intake {
   warmUp(): void {
     const { threads } = this.setup
     // A thread that fails here fails its first real job too, and that is reported.
-    for (let job = 0; job < threads.capacity; job++)
-      threads.run({ events: [], mustBeBacked: [], attested: [], keys: {} }).catch(() => {})
+    for (let job = 0; job < threads.capacity; job++) threads.run([]).catch(() => {})
   }
 
   add(raw: unknown, source: Source): void {
@@ -151,18 +150,18 @@ export class Intake {
   #dispatch(): void {
     // A source that got a job moves to the end of the map, where this loop meets it again.
     for (const [source, backlog] of this.#backlogs) {
-      if (this.#jobs.isFull) return
-      const batch = backlog.take({ isAnyBeingChecked: this.#jobs.checkingCount > 0 })
+      if (this.#checks.isFull) return
+      const batch = backlog.take({ isAnyBeingChecked: this.#checks.jobCount > 0 })
       if (batch || backlog.size + backlog.holds === 0) this.#backlogs.delete(source)
       if (!batch) continue
       this.#backlogs.set(source, backlog)
-      this.#jobs.begin(batch, source)
+      this.#checks.begin(batch, source)
     }
   }
 
   /** Says whether anything was due. */
   #commit(): boolean {
-    const stored = this.#jobs.storeDue(this.#malformed)
+    const stored = this.#checks.storeDue(this.#malformed)
     if (!stored) return false
     this.#malformed = []
     for (const { source, event, isUnanswered } of stored)

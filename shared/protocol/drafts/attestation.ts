@@ -1,5 +1,5 @@
 import { isHex128, isHex64, type NostrEvent, type Tag } from '../events/event'
-import { isSignedBy, sha256Hex } from '../events/signatures'
+import { isSigned, sha256Hex, type Claim } from '../events/signatures'
 import type { Signer } from '../events/signer'
 import { fail, ok, type Result } from '../base/result'
 
@@ -26,8 +26,7 @@ function clauseProblem(clause: string, { kind, created_at }: Carrier): string | 
   return holds ? undefined : `the auth tag's condition ${clause} does not hold`
 }
 
-/** Gives the owner's key. Conditions are judged against whichever parts of the carrying event are given. */
-export function verifyAuthTag(tag: readonly unknown[], agent: string, carrier: Carrier = {}): Result<string> {
+function claimIn(tag: readonly unknown[], agent: string, carrier: Carrier): Result<Claim> {
   const [name, owner, conditions, signature] = tag
   if (tag.length !== 4 || name !== 'auth' || !isHex64(owner) || typeof conditions !== 'string' || !isHex128(signature))
     return fail('the auth tag is not of the form ["auth", owner, conditions, signature]')
@@ -36,8 +35,15 @@ export function verifyAuthTag(tag: readonly unknown[], agent: string, carrier: C
     const problem = clauseProblem(clause, carrier)
     if (problem) return fail(problem)
   }
-  return isSignedBy(digestOf(agent, conditions), owner, signature)
-    ? ok(owner)
+  return ok({ id: digestOf(agent, conditions), pubkey: owner, sig: signature })
+}
+
+/** Gives the owner's key. Conditions are judged against whichever parts of the carrying event are given. */
+export function verifyAuthTag(tag: readonly unknown[], agent: string, carrier: Carrier = {}): Result<string> {
+  const claim = claimIn(tag, agent, carrier)
+  if (!claim.ok) return claim
+  return isSigned(claim.value)
+    ? ok(claim.value.pubkey)
     : fail("the auth tag was not signed by its owner for this agent's key")
 }
 
@@ -47,7 +53,14 @@ export function authTagOf(event: Pick<NostrEvent, 'tags'>): Tag | undefined {
   return tags.length === 1 ? tags[0] : undefined
 }
 
-export function isAttestedBy(event: NostrEvent, owner: string): boolean {
+/** The signature that is left to check, if all else about the event's `auth` tag says that this owner attested it. */
+export function attestationClaimOf(event: NostrEvent, owner: string): Claim | undefined {
   const tag = authTagOf(event)
-  return tag?.[1] === owner && verifyAuthTag(tag, event.pubkey, event).ok
+  const claim = tag?.[1] === owner ? claimIn(tag, event.pubkey, event) : undefined
+  return claim?.ok ? claim.value : undefined
+}
+
+export function isAttestedBy(event: NostrEvent, owner: string): boolean {
+  const claim = attestationClaimOf(event, owner)
+  return claim !== undefined && isSigned(claim)
 }

@@ -5,6 +5,8 @@ import { nowSeconds } from '../base/time'
 import type { EventTemplate, NostrEvent } from './event'
 
 export type Identity = { secretKey: Uint8Array; pubkey: string }
+/** That `pubkey` signed the digest `id`. */
+export type Claim = Pick<NostrEvent, 'id' | 'pubkey' | 'sig'>
 
 const toHex = (bytes: Uint8Array): string => Buffer.from(bytes).toString('hex')
 const fromHex = (hex: string): Uint8Array => Buffer.from(hex, 'hex')
@@ -27,9 +29,9 @@ export function generateIdentity(): Identity {
 export const signDigest = (digest: string, { secretKey }: Identity): string =>
   toHex(signSchnorr(fromHex(digest), secretKey, randomBytes(32)))
 
-export function isSignedBy(digest: string, pubkey: string, signature: string): boolean {
+export function isSigned({ id, pubkey, sig }: Claim): boolean {
   try {
-    return verifySchnorr(fromHex(digest), fromHex(pubkey), fromHex(signature))
+    return verifySchnorr(fromHex(id), fromHex(pubkey), fromHex(sig))
   } catch {
     // The library throws for a key that is off the curve and for a signature that is out of range.
     return false
@@ -46,7 +48,8 @@ export function signEvent(template: EventTemplate, author: Identity): NostrEvent
   return { id, ...unsigned, sig: signDigest(id, author) }
 }
 
-export function verifyEvent(event: NostrEvent): Result<NostrEvent> {
+/** `checkSignature` is for a caller that has had that done on another thread. */
+export function verifyEvent(event: NostrEvent, checkSignature = isSigned): Result<NostrEvent> {
   if (eventId(event) !== event.id) return fail('the event was altered: its id does not match its contents')
-  return isSignedBy(event.id, event.pubkey, event.sig) ? ok(event) : fail('the signature is not valid')
+  return checkSignature(event) ? ok(event) : fail('the signature is not valid')
 }
