@@ -183,9 +183,10 @@ export class EventStore {
   }
 
   #wasDeleted({ id, pubkey, kind, created_at }: NostrEvent, address: string | null): boolean {
-    const sql = 'SELECT 1 FROM tombstones WHERE target IN (?, ?, ?) AND up_to >= ?'
+    const isBuried = (target: string | null): boolean =>
+      this.#database.get('SELECT 1 FROM tombstones WHERE target = ? AND up_to >= ?', target, created_at) !== undefined
     // NIP-09: deleting a deletion has no effect.
-    return kind !== DELETION_KIND && Boolean(this.#database.get(sql, id, `${id} by ${pubkey}`, address, created_at))
+    return kind !== DELETION_KIND && [id, `${id} by ${pubkey}`, address].some(isBuried)
   }
 
   /** An agent's settings are folded from its answered drafts, so those and their answers never expire. Nor does a revocation. */

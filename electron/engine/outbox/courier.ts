@@ -171,14 +171,15 @@ export class Courier {
     return undefined
   }
 
-  /** One answer that is slow to come does not keep the others from showing as sent. */
+  /** The first are recorded while the relay works on the last, and one that is slow holds up none of the others. */
   async #recordAsTheyCome(attempts: Attempt[], underWay: Promise<unknown>[]): Promise<void> {
     const allIn = new AbortController()
     void Promise.all(underWay).then(() => allIn.abort())
     try {
-      for (let recorded = 0; recorded < underWay.length; recorded = attempts.length) {
-        await pause(RECORD_EVERY_MS, allIn.signal)
+      for (let recorded = 0; ; await pause(RECORD_EVERY_MS, allIn.signal)) {
         this.#record(attempts.slice(recorded))
+        recorded = attempts.length
+        if (recorded === underWay.length) return
       }
     } finally {
       await Promise.all(underWay)

@@ -32,8 +32,7 @@ export function signaturesOf(
 }
 
 export function deliverersOf(store: Store, urls: string[], draftId: string): string[] {
-  const seq = store.drafts.get(draftId)?.seq
-  return urls.filter((url) => seq !== undefined && store.relays.hasDelivered(url, seq))
+  return urls.filter((url) => store.relays.hasDeliveredDraft(url, draftId))
 }
 
 /**

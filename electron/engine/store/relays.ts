@@ -58,6 +58,11 @@ export class Relays {
     return this.db.get('SELECT 1 FROM sightings WHERE relay = ? AND seq = ?', this.#find(url), seq) !== undefined
   }
 
+  hasDeliveredDraft(url: string, id: string): boolean {
+    const sql = 'SELECT 1 FROM drafts JOIN sightings USING (seq) WHERE id = ? AND relay = ?'
+    return this.db.get(sql, id, this.#find(url)) !== undefined
+  }
+
   addUnkept(url: string, event: NostrEvent, { isLeftOut }: { isLeftOut: boolean }): void {
     const count = remembered(this.#unkeptCounts, url, () => this.#count('unkept', url))
     if (count >= MOST_UNKEPT_PER_RELAY) return
