@@ -11,7 +11,6 @@ import './components/lists.css'
 import './components/pickers.css'
 import { flushSync } from 'react-dom'
 import { createRoot } from 'react-dom/client'
-import { fullDate } from './components/time'
 import { ErrorBoundary } from './components/ErrorBoundary'
 import { Frame } from './frame/Frame'
 import { SessionGate } from './setup/SessionGate'
@@ -30,6 +29,3 @@ flushSync(() =>
     </ErrorBoundary>,
   ),
 )
-
-// The first date takes a whole frame to load the calendar, which is better spent while waiting for the queue.
-requestIdleCallback(() => fullDate(0))

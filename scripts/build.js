@@ -1,5 +1,7 @@
 // @ts-check
 // Bundles the console, the command and both libraries into dist/.
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { build } from 'esbuild'
 import { writeLicenses } from './licenses.js'
 import { manifest, ROOT } from './project.js'
@@ -85,3 +87,13 @@ async function inputsAfterBuilding(bundle) {
 const outcomes = await Promise.allSettled(bundles.map(inputsAfterBuilding))
 // esbuild has already printed each error.
 writeLicenses(outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? outcome.value : process.exit(1))))
+
+// esbuild leaves the letters in a regular expression as they are. One that is not ASCII has V8 hold the whole script
+// at two bytes a character, which slows every launch.
+for (const path of ['dist/renderer/main.js', 'dist/electron/engine.cjs'].map((file) => join(ROOT, file))) {
+  const escaped = readFileSync(path, 'utf8').replace(
+    /[\u0080-\uffff]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  )
+  writeFileSync(path, escaped)
+}

@@ -37,3 +37,6 @@ async function call(name: string, args: unknown): Promise<unknown> {
 
 const calls = hello.calls.map((name) => [name, (args: unknown) => call(name, args)])
 contextBridge.exposeInMainWorld('countersign', { ...Object.fromEntries(calls), watch })
+
+// The first date on the page would take a whole frame to load the calendar. Here that happens while its script is fetched.
+setTimeout(() => new Date().toLocaleDateString())
