@@ -24,7 +24,7 @@ export type CheckSetup = {
 /** `isUnanswered`: a stranger's draft whose resolution failed its checks. It is not filed, and must be admitted again. */
 export type Finished = Incoming & { isUnanswered?: boolean }
 type Item = Finished & { proofs: Proofs; mustBeBacked: boolean; outcome?: Finding }
-type Run = { items: Item[]; isUrgent: boolean; stage: 'on-a-thread' | 'back' | 'checked' }
+type Run = { items: Item[]; isUrgent: boolean; isOnThread: boolean }
 
 /** Each transaction rewrites index pages all over the file, so history is stored in large ones. */
 export const EVENTS_PER_COMMIT = 2000
@@ -53,7 +53,7 @@ export class CheckQueue {
   }
 
   get jobCount(): number {
-    return this.#runs.filter(({ stage }) => stage === 'on-a-thread').length
+    return this.#runs.filter(({ isOnThread }) => isOnThread).length
   }
 
   /** Events that are back but not stored yet count too, or a full disk would let them pile up. */
@@ -66,11 +66,11 @@ export class CheckQueue {
     if (isUrgent && !source.vouches) strangers.recount()
     const items = events.map((event) => this.#admit({ event, source }, !isUrgent))
     const job = this.#curveWork.send()
-    const run: Run = { items, isUrgent, stage: job ? 'on-a-thread' : 'back' }
+    const run: Run = { items, isUrgent, isOnThread: job !== undefined }
     this.#runs.push(run)
     job?.then(
       () => {
-        run.stage = 'back'
+        run.isOnThread = false
         this.onBack()
       },
       (error: unknown) => signal.aborted || onFailure(error),
@@ -79,7 +79,9 @@ export class CheckQueue {
 
   /** Stores the runs that are due, together with these rejections, and gives their events. Undefined if none is due. */
   storeDue(malformed: Rejection[]): Finished[] | undefined {
-    const due = this.#dueRuns(this.#checkedRuns())
+    const ready = this.#readyRuns
+    for (const run of ready) this.#finishChecks(run)
+    const due = this.#dueRuns(ready)
     if (!due || due.length + malformed.length === 0) return undefined
 
     const items = due.flatMap((run) => run.items)
@@ -102,27 +104,26 @@ export class CheckQueue {
       : { ...incoming, mustBeBacked, proofs: {}, outcome: { is: admission } }
   }
 
-  /** Finishes the checks up to the first run that is still on a thread, since later ones may rest on its work. */
-  #checkedRuns(): Run[] {
-    const firstAway = this.#runs.findIndex(({ stage }) => stage === 'on-a-thread')
-    const runs = this.#runs.slice(0, firstAway < 0 ? undefined : firstAway)
-    for (const run of runs.filter(({ stage }) => stage === 'back')) {
-      const answered = new Set<string>()
-      for (const item of run.items.filter(({ outcome }) => !outcome)) {
-        item.outcome = this.#checker.check(item, answered)
-        item.isUnanswered = !run.isUrgent && item.event.kind === DRAFT_KIND && item.outcome.is === 'left-out'
-      }
-      run.stage = 'checked'
-    }
-    return runs
+  /** A later run may rest on the work of an earlier one, so these end at the first that is still on a thread. */
+  get #readyRuns(): Run[] {
+    const firstAway = this.#runs.findIndex(({ isOnThread }) => isOnThread)
+    return this.#runs.slice(0, firstAway < 0 ? undefined : firstAway)
   }
 
   /** The queue does not wait while history is stored. */
-  #dueRuns(checked: Run[]): Run[] | undefined {
-    const next = this.#runs[checked.length]
-    const urgent = checked.filter(({ isUrgent }) => isUrgent)
+  #dueRuns(ready: Run[]): Run[] | undefined {
+    const next = this.#runs[ready.length]
+    const urgent = ready.filter(({ isUrgent }) => isUrgent)
     if (next && !next.isUrgent && urgent.length > 0) return urgent
-    return !next || sizeOf(checked) >= EVENTS_PER_COMMIT ? checked : undefined
+    return !next || sizeOf(ready) >= EVENTS_PER_COMMIT ? ready : undefined
+  }
+
+  #finishChecks({ items, isUrgent }: Run): void {
+    const answered = new Set<string>()
+    for (const item of items.filter(({ outcome }) => !outcome)) {
+      item.outcome = this.#checker.check(item, answered)
+      item.isUnanswered = !isUrgent && item.event.kind === DRAFT_KIND && item.outcome.is === 'left-out'
+    }
   }
 
   /** An event that cannot be filed is rejected, and the transaction is run again for the rest. */
