@@ -12,7 +12,7 @@ import { tagValue } from '../../shared/protocol/events/event'
 import { signerOf } from '../../shared/protocol/events/signer'
 import { eventually } from '../support/engine'
 
-/** Resolves once it is up to date, as does `restart`. `checked` lists the claims that were given to a thread. */
+/** Resolves once it is up to date, as does `restart`. `checked` lists the tasks of threads; `onJob` hears of each job. */
 export async function startIngest(owner, ...relays) {
   const folder = mkdtempSync(join(tmpdir(), 'countersign-ingest-'))
   const signer = signerOf(owner)
@@ -32,6 +32,7 @@ export async function startIngest(owner, ...relays) {
       side.announced = []
       const run = async (job) => {
         side.checked.push(...job)
+        side.onJob?.()
         return doCurveJob(signer, job)
       }
       const threads = { capacity: 2, run, release() {} }
