@@ -76,11 +76,17 @@ async function configuring({ report, veteran, scaled }: Bench): Promise<void> {
   report.atMost(`\`agents config\` with ${whole(versions)} versions and a journal`, many, few, 1.3, 'that with 10')
 }
 
+/** A backlog can be decided only once, so each turn has its own, from another number of agents. */
 async function sending({ report, backlog, scaled }: Bench): Promise<void> {
-  const fleet = await backlog(20, scaled(150, 5))
-  const hashes = Array.from({ length: fleet.pending }, () => randomBytes(32))
-  const signing = await medianTime(3, () => hashes.map((hash) => signSchnorr(hash, fleet.owner.secretKey, hash)))
-  const ms = await fleet.withConsole((app) => sendingTime(fleet, app, 'Decline'))
+  const agentCounts = [20, 25, 30]
+  const hashes = Array.from({ length: 300 * scaled(10, 1) }, () => randomBytes(32))
+  const turns = await repeat(agentCounts.length, async (index) => {
+    const agents = agentCounts[index]!
+    const fleet = await backlog(agents, hashes.length / agents)
+    const signing = await medianTime(3, () => hashes.map((hash) => signSchnorr(hash, fleet.owner.secretKey, hash)))
+    return { signing, ms: await fleet.withConsole((app) => sendingTime(fleet, app, 'Decline')) }
+  })
+  const [ms, signing] = [median(turns.map((turn) => turn.ms)), median(turns.map((turn) => turn.signing))]
   report.atMost(`Sending ${whole(hashes.length)} decisions`, ms, signing, 3, 'their signatures in libsecp256k1')
 }
 
