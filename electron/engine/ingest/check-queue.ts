@@ -27,7 +27,7 @@ type Item = Finished & { proofs: Proofs; mustBeBacked: boolean; outcome?: Findin
 type Run = { items: Item[]; isUrgent: boolean; isOnThread: boolean }
 
 /** Each transaction rewrites index pages all over the file, so history is stored in large ones. */
-export const EVENTS_PER_COMMIT = 2000
+const EVENTS_PER_COMMIT = 2000
 
 const sizeOf = (runs: Run[]): number => runs.reduce((sum, { items }) => sum + items.length, 0)
 

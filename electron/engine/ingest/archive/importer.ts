@@ -7,7 +7,6 @@ import { DELETION_KIND, type NostrEvent } from '../../../../shared/protocol/even
 import { shortNpub } from '../../../../shared/protocol/events/keys'
 import type { Signer } from '../../../../shared/protocol/events/signer'
 import type { Store } from '../../store/store'
-import { EVENTS_PER_COMMIT } from '../check-queue'
 import type { Intake } from '../intake'
 import { checkFile, type ArchiveThreads } from './check-file'
 
@@ -24,6 +23,9 @@ type Parts = {
   signal: AbortSignal
 }
 type OnProgress = (progress: ImportProgress) => void
+
+/** About 5 MB. The intake stores all that it has whenever it gets a turn, and small commits cost more in all. */
+const BLOCKS_PER_TURN = 20
 
 const eventsIn = (block: Uint8Array): NostrEvent[] =>
   textLines(block)
@@ -84,7 +86,7 @@ export class Importer {
     const storedBefore = store.history.eventCount
     const deletions: NostrEvent[] = []
     const source = { url: null, vouches: false, isSignatureChecked: true }
-    let [count, unreadable, handedOver] = [0, 0, 0]
+    let [count, unreadable] = [0, 0]
     const release = intake.hold(source)
     try {
       for (let done = 0; done < total; done++) {
@@ -96,9 +98,7 @@ export class Importer {
           else if (inner.value.kind === DELETION_KIND) deletions.push(inner.value)
           else intake.add(inner.value, source)
         }
-        // The intake stores whatever it has as soon as it gets a turn.
-        if (count - handedOver < EVENTS_PER_COMMIT) continue
-        handedOver = count
+        if ((done + 1) % BLOCKS_PER_TURN !== 0) continue
         await intake.room(source, signal)
         await setImmediate(undefined, { signal })
       }
